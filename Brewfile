@@ -1,0 +1,11 @@
+# The tools and libraries on macOS, installed by scripts/setup.
+brew "cmake"
+brew "ninja"
+brew "lief"
+brew "capstone"
+brew "cli11"
+brew "googletest"
+brew "nlohmann-json"
+brew "pugixml"
+brew "pcre2"
+brew "unicorn"

@@ -1,0 +1,1 @@
+uncache_program(ioreport uncache::cli_common)

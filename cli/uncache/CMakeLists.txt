@@ -1,0 +1,1 @@
+uncache_program(uncache uncache::cli_common)

@@ -1,0 +1,1 @@
+# Each folder depends only on those before it.

@@ -1,0 +1,1 @@
+uncache_library(support PUBLIC Threads::Threads PRIVATE ZLIB::ZLIB)

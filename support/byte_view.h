@@ -1,0 +1,139 @@
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <type_traits>
+
+namespace uncache {
+
+static_assert(std::endian::native == std::endian::little, "the formats are little-endian, and are read by copying");
+
+/// Borrowed, untrusted bytes: the one door to any input. A read outside them throws Error.
+/// `name` says what they are, for that message, and must outlive the view.
+class ByteView {
+public:
+  ByteView() = default;
+  ByteView(std::span<const std::byte> bytes, const char* name) : bytes_(bytes), name_(name) {}
+
+  [[nodiscard]] std::uint64_t size() const { return bytes_.size(); }
+  [[nodiscard]] bool empty() const { return bytes_.empty(); }
+  [[nodiscard]] std::span<const std::byte> bytes() const { return bytes_; }
+  [[nodiscard]] std::string_view text() const { return {reinterpret_cast<const char*>(bytes_.data()), bytes_.size()}; }
+  [[nodiscard]] const char* name() const { return name_; }
+  [[nodiscard]] ByteView named(const char* name) const { return {bytes_, name}; }
+
+  [[nodiscard]] bool holds(std::uint64_t offset, std::uint64_t size) const {
+    return offset <= bytes_.size() && size <= bytes_.size() - offset;
+  }
+
+  [[nodiscard]] ByteView slice(std::uint64_t offset, std::uint64_t size) const {
+    if (!holds(offset, size)) [[unlikely]]
+      fail(offset, size);
+    return {{bytes_.data() + offset, size}, name_};
+  }
+
+  /// Everything from `offset` on.
+  [[nodiscard]] ByteView from(std::uint64_t offset) const {
+    return slice(offset, offset <= size() ? size() - offset : 0);
+  }
+
+  /// `count` entries of `entry_size` bytes. Call it before allocating for a count that came from the input.
+  [[nodiscard]] ByteView table(std::uint64_t offset, std::uint64_t count, std::uint64_t entry_size) const {
+    std::uint64_t total = 0;
+    return slice(offset, __builtin_mul_overflow(count, entry_size, &total) ? UINT64_MAX : total);
+  }
+
+  template <typename T>
+    requires std::is_trivially_copyable_v<T>
+  [[nodiscard]] T read(std::uint64_t offset) const {
+    T value;
+    std::memcpy(&value, slice(offset, sizeof value).bytes_.data(), sizeof value);
+    return value;
+  }
+
+  /// The text up to the next NUL, or nothing if the view ends first.
+  [[nodiscard]] std::optional<std::string_view> find_c_string(std::uint64_t offset) const {
+    const std::size_t end = text().find('\0', offset);
+    if (end == std::string_view::npos)
+      return std::nullopt;
+    return text().substr(offset, end - offset);
+  }
+
+  /// The text up to the next NUL, which must exist.
+  [[nodiscard]] std::string_view c_string(std::uint64_t offset) const;
+
+  /// A field of `size` bytes that is padded with NULs.
+  [[nodiscard]] std::string_view padded_string(std::uint64_t offset, std::uint64_t size) const {
+    const std::string_view field = slice(offset, size).text();
+    return field.substr(0, field.find('\0'));
+  }
+
+private:
+  [[noreturn]] void fail(std::uint64_t offset, std::uint64_t size) const;
+
+  std::span<const std::byte> bytes_;
+  const char* name_ = "data";
+};
+
+/// Reads a view from front to back.
+class ByteCursor {
+public:
+  explicit ByteCursor(ByteView view, std::uint64_t offset = 0) : view_(view), offset_(offset) {}
+
+  [[nodiscard]] std::uint64_t offset() const { return offset_; }
+  [[nodiscard]] bool at_end() const { return offset_ >= view_.size(); }
+  void skip(std::uint64_t size) { offset_ += view_.slice(offset_, size).size(); }
+
+  template <typename T>
+  T read() {
+    const T value = view_.read<T>(offset_);
+    offset_ += sizeof value;
+    return value;
+  }
+
+  std::string_view c_string() {
+    const std::string_view text = view_.c_string(offset_);
+    offset_ += text.size() + 1;
+    return text;
+  }
+
+  std::uint64_t uleb() {
+    std::uint64_t value = 0;
+    for (unsigned shift = 0; shift < 64; shift += 7) {
+      const auto byte = read<std::uint8_t>();
+      value |= std::uint64_t{byte & 0x7FU} << shift;
+      if (byte < 0x80)
+        return value;
+    }
+    fail_overlong();
+  }
+
+private:
+  [[noreturn]] void fail_overlong() const;
+
+  ByteView view_;
+  std::uint64_t offset_;
+};
+
+/// `count` bits of `word`, from bit `low` up.
+constexpr std::uint64_t bits(std::uint64_t word, unsigned low, unsigned count) {
+  return (word >> low) & ((std::uint64_t{1} << count) - 1);
+}
+
+/// The same field read as a signed number.
+constexpr std::int64_t signed_bits(std::uint64_t word, unsigned low, unsigned count) {
+  return static_cast<std::int64_t>(word << (64 - low - count)) >> (64 - count);
+}
+
+/// `alignment` is a power of two.
+constexpr std::uint64_t align_down(std::uint64_t value, std::uint64_t alignment) { return value & ~(alignment - 1); }
+constexpr std::uint64_t align_up(std::uint64_t value, std::uint64_t alignment) {
+  return align_down(value + alignment - 1, alignment);
+}
+
+} // namespace uncache

@@ -1,0 +1,1 @@
+uncache_tests(support LIBRARIES uncache::support ZLIB::ZLIB)
