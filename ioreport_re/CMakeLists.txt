@@ -1,1 +1,2 @@
 # Each folder depends only on those before it.
+add_subdirectory(core)

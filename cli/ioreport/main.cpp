@@ -1,13 +1,40 @@
-#include "cli/common/command.h"
 #include "cli/common/program.h"
+#include "cli/ioreport/commands.h"
 
 #include <string>
 #include <vector>
 
+namespace ioreport::commands {
+namespace {
+
+Command verify_command([[maybe_unused]] const GlobalOptions& global) {
+  Command verify{.name = "verify",
+                 .summary = "Check this program against Apple's own code and output",
+                 .examples = {"ioreport verify binary out/usr/lib/libIOReport.dylib", "sudo ioreport verify live"}};
+  return verify;
+}
+
+Command program_command(GlobalOptions& global) {
+  Command program{.name = "ioreport",
+                  .summary = "Power, frequency and temperature of Apple silicon, without sudo",
+                  .examples = {"ioreport sample", "ioreport record -o build.jsonl.gz -- make",
+                               "ioreport --replay build.jsonl.gz top"},
+                  .options = {{.names = "--replay",
+                               .value = &global.replay,
+                               .help = "Read a recording, or a scenario's machine.json, instead of this machine",
+                               .value_name = "FILE",
+                               .environment = "IOREPORT_REPLAY"}}};
+  program.commands.push_back(verify_command(global));
+  return program;
+}
+
+} // namespace
+} // namespace ioreport::commands
+
 int main(int argc, char** argv) {
-  using namespace uncache::cli;
-  return run_program("ioreport", [&] {
-    const Command program{.name = "ioreport", .summary = "ioreport", .examples = {"ioreport --help"}};
-    return dispatch(program, std::vector<std::string>(argv + 1, argv + argc));
+  return uncache::cli::run_program("ioreport", [&] {
+    const std::vector<std::string> arguments(argv + 1, argv + argc);
+    ioreport::commands::GlobalOptions global;
+    return uncache::cli::dispatch(ioreport::commands::program_command(global), arguments);
   });
 }

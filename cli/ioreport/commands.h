@@ -1,0 +1,17 @@
+#pragma once
+
+#include "cli/common/command.h"
+
+#include <string>
+
+// Each command is made by one function, in a file of its own.
+namespace ioreport::commands {
+
+using uncache::cli::Command;
+
+/// The options that every command accepts. They are parsed after the commands are made, so keep a reference.
+struct GlobalOptions {
+  std::string replay; ///< a recording or a scenario's machine.json; empty for the live machine
+};
+
+} // namespace ioreport::commands

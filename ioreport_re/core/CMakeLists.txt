@@ -1,0 +1,1 @@
+uncache_library(ioreport_core PUBLIC uncache::support)

@@ -1,0 +1,44 @@
+#include "ioreport_re/core/registry.h"
+
+#include "ioreport_re/core/legend.h"
+#include "support/error.h"
+
+#include <iterator>
+
+namespace ioreport {
+
+using uncache::Error;
+
+std::string driver_name(const Service& driver) {
+  const std::uint64_t id = driver.id();
+  return std::format("{} <id {:#x}>", driver.name(), id);
+}
+
+Channel unlisted_channel(const Service& driver, std::uint64_t channel_id) {
+  return {.key = {driver.id(), channel_id}, .driver_name = driver_name(driver)};
+}
+
+std::vector<Channel> driver_channels(const Service& driver) {
+  if (!driver.property(legend_key::is_public))
+    return {};
+  const std::string name = driver_name(driver);
+  const std::optional<Property> legend = driver.property(legend_key::legend);
+  if (!legend)
+    throw Error("{} has no legend", name);
+  return parse_legend(*legend, driver.id(), name);
+}
+
+Catalogue all_channels(IoKit& iokit) {
+  const Property is_public{Property::Dictionary{{legend_key::is_public, {true}}}};
+  Catalogue catalogue;
+  for (const Service& driver : find_services(iokit, {{"IOPropertyMatch", is_public}})) {
+    try {
+      std::ranges::move(driver_channels(driver), std::back_inserter(catalogue.channels));
+    } catch (const Error& error) {
+      catalogue.problems.emplace_back(error.what());
+    }
+  }
+  return catalogue;
+}
+
+} // namespace ioreport
