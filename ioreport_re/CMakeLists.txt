@@ -1,2 +1,3 @@
 # Each folder depends only on those before it.
 add_subdirectory(core)
+add_subdirectory(power)
