@@ -1,0 +1,15 @@
+# uncache_fuzzer(NAME libraries...) makes fuzz/NAME from NAME_fuzzer.cpp. Without the fuzz preset it is only compiled.
+function(uncache_fuzzer name)
+  if(UNCACHE_FUZZ)
+    add_executable(${name}_fuzzer ${name}_fuzzer.cpp)
+    set_target_properties(${name}_fuzzer PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/fuzz")
+    target_link_options(${name}_fuzzer PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(${name}_fuzzer OBJECT ${name}_fuzzer.cpp)
+    target_compile_options(${name}_fuzzer PRIVATE -O0)
+  endif()
+  target_link_libraries(${name}_fuzzer PRIVATE ${ARGN})
+  add_dependencies(fuzzers ${name}_fuzzer)
+endfunction()
+add_custom_target(fuzzers)
+
