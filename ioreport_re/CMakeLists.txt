@@ -1,3 +1,4 @@
 # Each folder depends only on those before it.
 add_subdirectory(core)
+add_subdirectory(darwin)
 add_subdirectory(power)

@@ -7,7 +7,7 @@ namespace {
 
 using uncache::Error;
 
-// The methods of the hub's user client, as xnu's IOKit/IOKernelReportStructs.h numbers them.
+// The methods of the hub's user client. No published header has them: these are the ones that Apple's library calls.
 constexpr std::uint32_t open_selector = 0;
 constexpr std::uint32_t configure_interests_selector = 2;
 constexpr std::uint32_t update_selector = 3;

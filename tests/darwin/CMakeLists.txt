@@ -1,0 +1,3 @@
+if(LINUX)
+  uncache_tests(darwin LIBRARIES uncache::ioreport_darwin stand_ins)
+endif()
