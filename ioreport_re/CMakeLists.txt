@@ -2,3 +2,5 @@
 add_subdirectory(core)
 add_subdirectory(darwin)
 add_subdirectory(power)
+add_subdirectory(recording)
+add_subdirectory(live)
