@@ -45,15 +45,21 @@ struct Power {
   /// The time in which the energy was counted. A counter that is refreshed late covers more than the interval, and
   /// the power is then an average over that time.
   double counted_seconds = 0;
+  double counted_millijoules = 0;
   std::string_view source{}; ///< such as "Energy Model", "CLPC" or "SMC PSTR"
   bool estimate = false;     ///< from histograms of power levels, not from an energy counter
   bool partial = false;      ///< a total without a part that this machine does not report at all
+
+  /// Energy that was counted in just this interval.
+  [[nodiscard]] static Power over(double seconds, double millijoules, std::string_view source) {
+    return {Status::known, millijoules, seconds, seconds, millijoules, source};
+  }
 
   explicit operator bool() const { return status == Status::known; }
   [[nodiscard]] Figure milliwatts() const { return *this ? Figure(millijoules / interval_seconds) : status; }
   [[nodiscard]] Figure watts() const { return *this ? Figure(*milliwatts() / 1e3) : status; }
   /// The energy of `counted_seconds`: what a total over many intervals adds up.
-  [[nodiscard]] Figure joules() const { return *this ? Figure(*watts() * counted_seconds) : status; }
+  [[nodiscard]] Figure joules() const { return *this ? Figure(counted_millijoules / 1e3) : status; }
   /// Whether the figure is an average over clearly more than the interval.
   [[nodiscard]] bool is_long_average() const { return *this && counted_seconds > 1.5 * interval_seconds; }
 };
