@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ioreport_re/power/catalogue.h"
+#include "ioreport_re/power/channel_index.h"
 #include "ioreport_re/power/interval.h"
 #include "ioreport_re/power/power_histograms.h"
 

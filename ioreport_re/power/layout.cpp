@@ -59,21 +59,20 @@ std::optional<StateCounter> engine_counter(const MachineChannel* channel, const 
                       .step_mhz = table};
 }
 
-const MachineChannel* cluster_energy(const Catalogue& catalogue, const Place& place) {
-  return catalogue.find(place.alone ? names::only_cluster_energy : names::numbered_cluster_energy, place);
+const MachineChannel* cluster_energy(const ChannelIndex& index, const Place& place) {
+  return index.find(place.alone ? names::only_cluster_energy : names::numbered_cluster_energy, place);
 }
 
-Layout::Cluster find_cluster(const Machine& machine, const Catalogue& catalogue, const Topology::Cluster& found) {
+Layout::Cluster find_cluster(const Machine& machine, const ChannelIndex& index, const Topology::Cluster& found) {
   const Place& place = found.place;
-  const MachineChannel* online = catalogue.find(names::cluster_online, place);
+  const MachineChannel* online = index.find(names::cluster_online, place);
   if (online == nullptr && place.alone)
-    online = catalogue.find(names::cluster_in_service, place);
+    online = index.find(names::cluster_in_service, place);
   Layout::Cluster cluster{.name = found.name,
-                          .requested =
-                              cpu_counter(catalogue.find(names::cluster_requested, place), machine, place.type),
-                          .hardware = cpu_counter(catalogue.find(names::cluster_hardware, place), machine, place.type),
+                          .requested = cpu_counter(index.find(names::cluster_requested, place), machine, place.type),
+                          .hardware = cpu_counter(index.find(names::cluster_hardware, place), machine, place.type),
                           .online = online_counter(online, true)};
-  cluster.energy.add_source(names::model_source, std::array{cluster_energy(catalogue, place)});
+  cluster.energy.add_source(names::model_source, std::array{cluster_energy(index, place)});
   for (const Topology::Core& core : found.cores)
     cluster.cores.push_back({core.tier, cpu_counter(core.states, machine, place.type)});
   return cluster;
@@ -96,49 +95,49 @@ void choose_cluster_counters(Layout& layout, const Snapshot& first) {
   }
 }
 
-void find_gpu(Layout& layout, const Machine& machine, const Catalogue& catalogue) {
+void find_gpu(Layout& layout, const Machine& machine, const ChannelIndex& index) {
   const std::vector<double> table = frequency_table(machine, names::gpu_table);
-  if (const auto channels = catalogue.in(names::gpu_states); !channels.empty())
+  if (const auto channels = index.in(names::gpu_states); !channels.empty())
     layout.gpu_states = gpu_counter(channels.back().channel, table);
-  layout.gpu_requested = gpu_counter(catalogue.find(names::gpu_requested), table);
-  layout.gpu_software = gpu_counter(catalogue.find(names::gpu_software), table);
+  layout.gpu_requested = gpu_counter(index.find(names::gpu_requested), table);
+  layout.gpu_software = gpu_counter(index.find(names::gpu_software), table);
 }
 
-void add_recipes(EnergyMeter& meter, std::span<const names::EnergyRecipe> recipes, const Catalogue& catalogue,
+void add_recipes(EnergyMeter& meter, std::span<const names::EnergyRecipe> recipes, const ChannelIndex& index,
                  std::span<const std::uint32_t> dies) {
   using enum names::EnergyRecipe::Dies;
   for (const names::EnergyRecipe& recipe : recipes) {
     std::vector<const MachineChannel*> channels;
     if (recipe.dies == each) {
       for (const std::uint32_t die : dies)
-        channels.push_back(catalogue.find(recipe.channels, {.die = die}));
+        channels.push_back(index.find(recipe.channels, {.die = die}));
     } else if (recipe.dies == any || dies.empty()) {
-      channels.push_back(catalogue.find(recipe.channels));
+      channels.push_back(index.find(recipe.channels));
     }
     if (!channels.empty() && !recipe.plus.empty())
-      if (const MachineChannel* plus = catalogue.find({recipe.channels.in, recipe.plus}))
+      if (const MachineChannel* plus = index.find({recipe.channels.in, recipe.plus}))
         channels.push_back(plus);
     meter.add_source(recipe.source, channels);
   }
 }
 
-void find_energy(Layout& layout, const Catalogue& catalogue, const Topology& topology) {
+void find_energy(Layout& layout, const ChannelIndex& index, const Topology& topology) {
   std::vector<const MachineChannel*> clusters;
   for (const Topology::Cluster& cluster : topology.clusters)
-    clusters.push_back(cluster_energy(catalogue, cluster.place));
+    clusters.push_back(cluster_energy(index, cluster.place));
   layout.cpu_energy.add_source(names::model_source, clusters);
 
   // The counter of an idle block does not move, so the CPU's tells whether the CLPC is counting.
-  const auto in_clpc = [&](std::string_view block) { return catalogue.find({{clpc_group, ""}, block}); };
+  const auto in_clpc = [&](std::string_view block) { return index.find({{clpc_group, ""}, block}); };
   const auto add = [&](EnergyMeter& meter, std::span<const names::EnergyRecipe> recipes, std::string_view block) {
-    add_recipes(meter, recipes, catalogue, topology.dies);
+    add_recipes(meter, recipes, index, topology.dies);
     meter.add_source("CLPC", std::array{in_clpc(block)}, in_clpc("CPU"));
   };
   add(layout.cpu_energy, names::cpu_energy, "CPU");
   add(layout.gpu_energy, names::gpu_energy, "GPU");
   add(layout.ane_energy, names::ane_energy, "ANE");
   add(layout.dram_energy, names::dram_energy, "DRAM");
-  layout.cpu_energy.set_histograms(find_power_histograms(catalogue));
+  layout.cpu_energy.set_histograms(find_power_histograms(index));
 }
 
 std::vector<Layout::Engine> engines_in_device_tree(const Machine& machine) {
@@ -152,20 +151,20 @@ std::vector<Layout::Engine> engines_in_device_tree(const Machine& machine) {
   return engines;
 }
 
-void find_engines(Layout& layout, const Machine& machine, const Catalogue& catalogue) {
+void find_engines(Layout& layout, const Machine& machine, const ChannelIndex& index) {
   const std::vector<double> table = frequency_table(machine, names::engine_table);
-  if (table.empty() || catalogue.in(names::engine_states).empty() || catalogue.in(names::power_states).empty())
+  if (table.empty() || index.in(names::engine_states).empty() || index.in(names::power_states).empty())
     return;
   layout.engines = engines_in_device_tree(machine);
   const bool several_dies = std::ranges::any_of(layout.engines, &Layout::Engine::die);
   const bool alone = std::ranges::none_of(layout.engines, &Layout::Engine::id_on_die);
-  for (std::uint32_t index = 0; Layout::Engine& engine : layout.engines) {
+  for (std::uint32_t number = 0; Layout::Engine& engine : layout.engines) {
     const Place place{
         .die = several_dies ? std::optional(engine.die) : std::nullopt, .rank = engine.id_on_die, .alone = alone};
-    engine.steps = engine_counter(catalogue.find(names::engine_steps, place), table);
-    engine.online = online_counter(catalogue.find(names::engine_online, place), false);
-    const MachineChannel* energy = several_dies ? catalogue.find(names::engine_energy_on_die, place)
-                                                : catalogue.find(names::engine_energy, {.rank = index++});
+    engine.steps = engine_counter(index.find(names::engine_steps, place), table);
+    engine.online = online_counter(index.find(names::engine_online, place), false);
+    const MachineChannel* energy = several_dies ? index.find(names::engine_energy_on_die, place)
+                                                : index.find(names::engine_energy, {.rank = number++});
     engine.energy.add_source(names::model_source, std::array{energy});
     if (layout.engines.size() == 1)
       engine.energy.add_sources_of(layout.ane_energy);
@@ -200,14 +199,14 @@ std::vector<std::string> describe_gaps(const Layout& layout) {
 } // namespace
 
 Layout::Layout(const Machine& machine, const Snapshot& first) : timebase(machine.timebase), sensors(machine.sensors) {
-  const Catalogue catalogue(machine);
-  const Topology topology = find_topology(machine, catalogue);
+  const ChannelIndex index(machine);
+  const Topology topology = find_topology(machine, index);
   for (const Topology::Cluster& cluster : topology.clusters)
-    clusters.push_back(find_cluster(machine, catalogue, cluster));
+    clusters.push_back(find_cluster(machine, index, cluster));
   choose_cluster_counters(*this, first);
-  find_gpu(*this, machine, catalogue);
-  find_energy(*this, catalogue, topology);
-  find_engines(*this, machine, catalogue);
+  find_gpu(*this, machine, index);
+  find_energy(*this, index, topology);
+  find_engines(*this, machine, index);
   notes = describe_gaps(*this);
 }
 

@@ -26,10 +26,10 @@ std::optional<double> parse_level(std::string_view state) {
 
 } // namespace
 
-std::vector<PowerHistogram> find_power_histograms(const Catalogue& catalogue) {
+std::vector<PowerHistogram> find_power_histograms(const ChannelIndex& index) {
   std::vector<PowerHistogram> histograms;
   for (const names::Group group : names::power_histograms) {
-    for (const auto& [name, channel] : catalogue.in(group)) {
+    for (const auto& [name, channel] : index.in(group)) {
       if (!is_cpu_rail(name))
         continue;
       PowerHistogram& histogram = histograms.emplace_back(channel->first_element);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ioreport_re/power/catalogue.h"
+#include "ioreport_re/power/channel_index.h"
 #include "ioreport_re/power/interval.h"
 
 #include <cstddef>
@@ -16,7 +16,7 @@ struct PowerHistogram {
 };
 
 /// Those of all clusters and their memories. Empty if any of them is not understood.
-[[nodiscard]] std::vector<PowerHistogram> find_power_histograms(const Catalogue& catalogue);
+[[nodiscard]] std::vector<PowerHistogram> find_power_histograms(const ChannelIndex& index);
 
 /// An estimate, which runs high: each level is named after the top of its range.
 [[nodiscard]] Power estimate_power(std::span<const PowerHistogram> histograms, const Interval& interval);

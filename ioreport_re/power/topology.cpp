@@ -71,7 +71,7 @@ struct CoreChannel {
 };
 
 /// "PCPU3", "PCPU130", "DIE_1_PCPU1_CPU3" or "PACC0_MCPU2".
-std::optional<CoreChannel> parse_core(const Catalogue::Entry& entry) {
+std::optional<CoreChannel> parse_core(const ChannelIndex::Entry& entry) {
   NameScanner name(entry.name);
   const std::uint32_t die = name.die().value_or(0);
   const std::optional<char> cluster_type = name.type_before("ACC");
@@ -94,9 +94,9 @@ std::optional<CoreChannel> parse_core(const Catalogue::Entry& entry) {
 }
 
 /// Empty unless every name is understood.
-std::vector<CoreChannel> parse_cores(const Catalogue& catalogue) {
+std::vector<CoreChannel> parse_cores(const ChannelIndex& index) {
   std::vector<CoreChannel> cores;
-  for (const Catalogue::Entry& entry : catalogue.in(names::core_states)) {
+  for (const ChannelIndex::Entry& entry : index.in(names::core_states)) {
     const std::optional<CoreChannel> core = parse_core(entry);
     if (!core || cores.size() == names::most_cpus)
       return {};
@@ -124,12 +124,12 @@ std::vector<Cpu> cpus_in_device_tree(const Machine& machine) {
   return cpus;
 }
 
-std::vector<std::uint32_t> find_dies(std::span<const Cpu> cpus, const Catalogue& catalogue) {
+std::vector<std::uint32_t> find_dies(std::span<const Cpu> cpus, const ChannelIndex& index) {
   std::set<std::uint32_t> dies;
   for (const Cpu& cpu : cpus)
     dies.insert(cpu.cluster.die);
   if (cpus.empty())
-    for (const Catalogue::Entry& entry : catalogue.in(names::energy_model))
+    for (const ChannelIndex::Entry& entry : index.in(names::energy_model))
       if (const auto die = NameScanner(entry.name).die(); die && dies.size() < names::most_cpus)
         dies.insert(*die);
   const bool several = !dies.empty() && *dies.rbegin() != 0;
@@ -210,7 +210,7 @@ bool match_by_name(std::span<Topology::Cluster> clusters, std::vector<CoreChanne
   return channels.empty();
 }
 
-void match_by_position(std::span<Topology::Cluster> clusters, std::span<const Catalogue::Entry> channels) {
+void match_by_position(std::span<Topology::Cluster> clusters, std::span<const ChannelIndex::Entry> channels) {
   std::size_t next = 0;
   for (Topology::Cluster& cluster : clusters)
     for (Topology::Core& core : cluster.cores)
@@ -219,21 +219,21 @@ void match_by_position(std::span<Topology::Cluster> clusters, std::span<const Ca
 
 } // namespace
 
-Topology find_topology(const Machine& machine, const Catalogue& catalogue) {
-  const std::vector<CoreChannel> channels = parse_cores(catalogue);
+Topology find_topology(const Machine& machine, const ChannelIndex& index) {
+  const std::vector<CoreChannel> channels = parse_cores(index);
   std::vector<Cpu> cpus = cpus_in_device_tree(machine);
   if (cpus.empty())
     cpus.append_range(channels | std::views::transform(&CoreChannel::cpu));
 
   Topology topology;
-  topology.dies = find_dies(cpus, catalogue);
+  topology.dies = find_dies(cpus, index);
   topology.clusters = group_cpus(cpus, !topology.dies.empty());
   const bool super_labels = labels_super_cores(machine);
   name_clusters(topology.clusters, super_labels);
   assign_tiers(topology.clusters, super_labels || std::ranges::contains(cpus, 'M', &Cpu::type) ||
                                       machine.sysctl_text("hw.perflevel0.name") == "Super");
   if (!match_by_name(topology.clusters, channels))
-    match_by_position(topology.clusters, catalogue.in(names::core_states));
+    match_by_position(topology.clusters, index.in(names::core_states));
   return topology;
 }
 

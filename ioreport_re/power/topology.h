@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ioreport_re/power/catalogue.h"
+#include "ioreport_re/power/channel_index.h"
 #include "ioreport_re/power/figures.h"
 
 #include <cstdint>
@@ -27,6 +27,6 @@ struct Topology {
 };
 
 /// From the device tree, or without one from the names of the cores' channels.
-[[nodiscard]] Topology find_topology(const Machine& machine, const Catalogue& catalogue);
+[[nodiscard]] Topology find_topology(const Machine& machine, const ChannelIndex& index);
 
 } // namespace ioreport

@@ -22,14 +22,14 @@ struct Place {
 };
 
 /// A machine's channels by name. It borrows them.
-class Catalogue {
+class ChannelIndex {
 public:
   struct Entry {
     std::string name; ///< without padding
     const MachineChannel* channel;
   };
 
-  explicit Catalogue(const Machine& machine);
+  explicit ChannelIndex(const Machine& machine);
 
   /// In IOReport's order.
   [[nodiscard]] std::span<const Entry> in(names::Group group) const;

@@ -1,4 +1,4 @@
-#include "ioreport_re/power/catalogue.h"
+#include "ioreport_re/power/channel_index.h"
 
 #include <algorithm>
 #include <format>
@@ -53,19 +53,19 @@ std::vector<std::string> expand(std::string_view patterns, const Place& place) {
 
 } // namespace
 
-Catalogue::Catalogue(const Machine& machine) {
+ChannelIndex::ChannelIndex(const Machine& machine) {
   for (const MachineChannel& listed : machine.channels) {
     const names::Group group{trimmed_or_empty(listed.channel.group), trimmed_or_empty(listed.channel.subgroup)};
     groups_[group].push_back({std::string(trimmed(listed.channel.name())), &listed});
   }
 }
 
-std::span<const Catalogue::Entry> Catalogue::in(names::Group group) const {
+std::span<const ChannelIndex::Entry> ChannelIndex::in(names::Group group) const {
   const auto found = groups_.find(group);
   return found == groups_.end() ? std::span<const Entry>() : found->second;
 }
 
-const MachineChannel* Catalogue::find(const names::Channels& channels, const Place& place) const {
+const MachineChannel* ChannelIndex::find(const names::Channels& channels, const Place& place) const {
   const std::vector<std::string> wanted = expand(channels.patterns, place);
   for (const Entry& entry : in(channels.in) | std::views::reverse)
     if (std::ranges::contains(wanted, entry.name))
