@@ -11,6 +11,9 @@ include(cmake/targets.cmake)
 
 # Each folder depends only on those before it.
 add_subdirectory(support)
+add_subdirectory(macho)
+add_subdirectory(dsc)
+add_subdirectory(symbols)
 add_subdirectory(ioreport_re)
 add_subdirectory(cli)
 add_subdirectory(samples)

@@ -10,6 +10,7 @@ endif()
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(LIEF 0.17.6 REQUIRED)
+set_property(TARGET LIEF::LIEF PROPERTY INTERFACE_COMPILE_DEFINITIONS "") # restates a default, and would void the precompiled header
 find_package(CLI11 2.7 REQUIRED)
 find_package(nlohmann_json 3.12 REQUIRED)
 find_package(pugixml 1.15 REQUIRED)

@@ -21,4 +21,13 @@ private:
 /// "cannot `action` `path`: " and the text of the current errno.
 [[nodiscard]] Error system_error(std::string_view action, const std::filesystem::path& path);
 
+/// Runs `work`, and puts "`subject`: " before the message of any Error that it throws.
+decltype(auto) in_context(std::string_view subject, auto&& work) {
+  try {
+    return work();
+  } catch (const Error& error) {
+    throw Error("{}: {}", subject, error.what());
+  }
+}
+
 } // namespace uncache

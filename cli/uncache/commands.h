@@ -1,0 +1,12 @@
+#pragma once
+
+#include "cli/common/command.h"
+#include "cli/uncache/inputs.h"
+
+// One file each. `inputs` outlives the command, and is filled in before it runs.
+namespace uncache::cli {
+
+Command info_command(Inputs& inputs);
+Command list_command(Inputs& inputs);
+
+} // namespace uncache::cli

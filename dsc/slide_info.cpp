@@ -1,0 +1,112 @@
+#include "dsc/slide_info.h"
+
+#include "support/error.h"
+
+#include <algorithm>
+
+namespace uncache::dsc {
+namespace {
+constexpr unsigned bitmap_size = 128;
+} // namespace
+
+SlideInfo::SlideInfo(ByteView info, ByteView contents, Address address, unsigned pointer_size)
+    : version_(info.named("slide info").read<std::uint32_t>(0)), contents_(contents.named("slid data")),
+      address_(address), encoding_{.width = pointer_size} {
+  using macho::PointerFormat;
+  info = info.named("slide info");
+  const auto field = [&](unsigned offset) { return info.read<std::uint32_t>(offset); };
+  switch (version_) {
+  case 1:
+    starts_ = info.table(field(4), field(8), 2);
+    extras_ = info.table(field(12), field(16), bitmap_size);
+    break;
+  case 2:
+  case 4:
+    page_size_ = field(4);
+    starts_ = info.table(field(8), field(12), 2);
+    extras_ = info.table(field(16), field(20), 2);
+    encoding_ = {version_ == 2 ? PointerFormat::delta_mask : PointerFormat::delta_mask_32, pointer_size,
+                 info.read<std::uint64_t>(32), info.read<std::uint64_t>(24)};
+    break;
+  case 3:
+  case 5:
+    page_size_ = field(4);
+    starts_ = info.table(24, field(8), 2);
+    encoding_ = {version_ == 3 ? PointerFormat::arm64e : PointerFormat::arm64e_shared_cache, 8,
+                 info.read<std::uint64_t>(16)};
+    break;
+  default:
+    throw Error("slide info version {} is unknown; versions 1 to 5 can be read", version_);
+  }
+  if (page_size_ != 0x1000 && page_size_ != largest_page)
+    throw Error("slide info: the page size is {:#x}", page_size_);
+  slots_ =
+      std::vector<Lazy<PageSlots>>(std::min(starts_.size() / 2, align_up(contents.size(), page_size_) / page_size_));
+}
+
+void SlideInfo::walk_page(std::uint64_t page, std::uint64_t end, auto visit) const {
+  const std::uint64_t first = page * page_size_;
+  end = std::min(end, first + page_size_);
+  unsigned links_left = page_size_ / 4; // more can only come from chains that overlap
+  const auto follow = [&](std::uint64_t offset) {
+    for (std::uint32_t step = 1; step != 0 && offset < end; offset += step) {
+      const macho::ChainLink link = encoding_.decode(contents_, offset);
+      if (links_left-- == 0 || link.pointer.is_bind())
+        throw Error("slide info: the chain at {:#x} is damaged", address_ + offset);
+      if (link.is_pointer)
+        visit(offset, link.pointer);
+      step = link.next;
+    }
+  };
+
+  const std::uint64_t start = starts_.read<std::uint16_t>(2 * page);
+  const unsigned offset_bits = version_ == 2 ? 14 : 15;
+  if (version_ == 1) {
+    for (std::uint64_t byte = 0; byte < bitmap_size; ++byte)
+      for (unsigned set = extras_.read<std::uint8_t>((start * bitmap_size) + byte); set != 0; set &= set - 1)
+        follow(first + (32 * byte) + (4 * static_cast<std::uint64_t>(std::countr_zero(set))));
+  } else if (version_ == 2 ? (start & 0x4000) != 0 : start == 0xFFFF) {
+    return;
+  } else if (version_ == 3 || version_ == 5) {
+    follow(first + start);
+  } else if ((start & 0x8000) == 0) {
+    follow(first + (4 * start));
+  } else {
+    for (std::uint64_t index = bits(start, 0, offset_bits), extra = 0; (extra & 0x8000) == 0; ++index) {
+      if (index - bits(start, 0, offset_bits) > page_size_ / 4)
+        throw Error("slide info: the page at {:#x} has more chains than words", address_ + first);
+      extra = extras_.read<std::uint16_t>(2 * index);
+      follow(first + (4 * bits(extra, 0, offset_bits)));
+    }
+  }
+}
+
+void SlideInfo::collect(Range range, std::vector<macho::Fixup>& out) const {
+  const std::size_t before = out.size();
+  const std::uint64_t start = std::max(range.start, address_) - address_;
+  const std::uint64_t end = std::max(range.end(), address_) - address_;
+  for (std::uint64_t page = start / page_size_; page * page_size_ < end && page < slots_.size(); ++page)
+    walk_page(page, end, [&](std::uint64_t offset, const macho::Pointer& pointer) {
+      if (offset >= start)
+        out.push_back({address_ + offset, pointer});
+    });
+  if (const std::span added = std::span(out).subspan(before); !extras_.empty() && version_ != 1)
+    std::ranges::sort(added, {}, &macho::Fixup::slot); // the chains of one page may interleave
+}
+
+std::optional<macho::Pointer> SlideInfo::pointer_at(Address slot) const {
+  const std::uint64_t offset = slot - address_;
+  const std::uint64_t page = offset >> std::countr_zero(page_size_);
+  if (offset % 4 != 0 || page >= slots_.size())
+    return std::nullopt;
+  const PageSlots& slots = slots_[page].get([&] {
+    PageSlots found;
+    walk_page(page, UINT64_MAX,
+              [&](std::uint64_t at, const macho::Pointer&) { found.set((at & (page_size_ - 1)) / 4); });
+    return found;
+  });
+  return slots[(offset & (page_size_ - 1)) / 4] ? std::optional(encoding_.decode(contents_, offset).pointer)
+                                                : std::nullopt;
+}
+
+} // namespace uncache::dsc

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "macho/pointer.h"
+#include "support/byte_view.h"
+#include "support/lazy.h"
+
+#include <bitset>
+#include <optional>
+#include <vector>
+
+namespace uncache::dsc {
+
+/// Says which words of one mapping are pointers, in any of the versions 1 to 5.
+class SlideInfo {
+public:
+  /// `contents` are the mapping's bytes, and `address` is where they start.
+  SlideInfo(ByteView info, ByteView contents, Address address, unsigned pointer_size);
+
+  /// Appends the pointers stored in `range`, in address order.
+  void collect(Range range, std::vector<macho::Fixup>& out) const;
+  [[nodiscard]] std::optional<macho::Pointer> pointer_at(Address slot) const;
+
+private:
+  static constexpr std::uint32_t largest_page = 0x4000;
+  using PageSlots = std::bitset<largest_page / 4>;
+
+  /// Calls `visit(offset in the mapping, pointer)` for the pointers of a page, or at least those before `end`.
+  void walk_page(std::uint64_t page, std::uint64_t end, auto visit) const;
+
+  std::uint32_t version_;
+  ByteView contents_;
+  Address address_;
+  macho::PointerEncoding encoding_;
+  std::uint32_t page_size_ = 0x1000;
+  ByteView starts_;
+  ByteView extras_; ///< version 1: the bitmaps
+  std::vector<Lazy<PageSlots>> slots_;
+};
+
+} // namespace uncache::dsc

@@ -1,0 +1,1 @@
+uncache_library(macho PUBLIC uncache::support PRIVATE LIEF::LIEF)

@@ -1,0 +1,186 @@
+#pragma once
+
+#include "macho/format.h"
+#include "support/byte_view.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+
+// The one pointer decoder. A cache's slide info and a file's chained fixups store pointers in the same family of forms.
+namespace uncache::macho {
+
+/// How a pointer is signed on arm64e.
+struct Signing {
+  std::uint16_t diversity = 0;
+  std::uint8_t key : 2 = 0; ///< IA, IB, DA, DB
+  bool address_diversity : 1 = false;
+  bool is_signed : 1 = false;
+
+  friend bool operator==(const Signing&, const Signing&) = default;
+  static constexpr Signing of(std::uint64_t diversity, std::uint64_t address_diversity, std::uint64_t key) {
+    return {static_cast<std::uint16_t>(diversity), static_cast<std::uint8_t>(key & 3), address_diversity != 0, true};
+  }
+  /// What a stub's `braa` expects of its slot.
+  static constexpr Signing for_stub() { return {.address_diversity = true, .is_signed = true}; }
+};
+
+/// An import that pointers of a file are bound to.
+struct Bind {
+  std::string_view symbol;
+  int ordinal = 0;
+  bool weak = false;
+  std::int64_t addend = 0;
+};
+
+struct Pointer {
+  static constexpr std::uint32_t no_bind = 0xFFFFFF;
+
+  Address target = 0;                ///< for a bind, an addend on top of the Bind's own
+  std::uint32_t bind : 24 = no_bind; ///< an index into the file's binds; a cache has none
+  std::uint32_t top_byte : 8 = 0;
+  Signing signing{};
+
+  [[nodiscard]] bool is_bind() const { return bind != no_bind; }
+};
+
+/// A pointer and where it is stored.
+struct Fixup {
+  Address slot = 0;
+  Pointer pointer;
+};
+
+/// Those of `sorted` whose slots lie in `range`.
+inline std::span<const Fixup> fixups_in(std::span<const Fixup> sorted, Range range) {
+  const auto first = std::ranges::lower_bound(sorted, range.start, {}, &Fixup::slot);
+  return {first,
+          std::ranges::partition_point(first, sorted.end(), [&](const Fixup& f) { return range.contains(f.slot); })};
+}
+
+/// The one of `sorted` at `slot`.
+inline std::optional<Pointer> find_pointer(std::span<const Fixup> sorted, Address slot) {
+  const auto found = std::ranges::lower_bound(sorted, slot, {}, &Fixup::slot);
+  return found != sorted.end() && found->slot == slot ? std::optional(found->pointer) : std::nullopt;
+}
+
+/// DYLD_CHAINED_PTR_* of <mach-o/fixup-chains.h>, and the forms that only slide info has.
+enum class PointerFormat : std::uint16_t {
+  arm64e = 1, ///< also slide info 3
+  ptr_64 = 2,
+  ptr_32 = 3,
+  ptr_64_offset = 6,
+  arm64e_userland = 9,
+  arm64e_userland24 = 12,
+  arm64e_shared_cache = 13, ///< slide info 5
+  delta_mask = 0x100,       ///< slide info 2; with no mask, a plain address
+  delta_mask_32 = 0x101,    ///< slide info 4
+};
+
+struct ChainLink {
+  Pointer pointer;
+  std::uint32_t next = 0; ///< bytes to the next link, or 0 at the end
+  bool is_pointer = true; ///< a chain also passes through nulls and, on 32-bit systems, small numbers
+};
+
+struct PointerEncoding {
+  PointerFormat format = PointerFormat::delta_mask;
+  unsigned width = 8;
+  Address base = 0;                    ///< what offsets count from: the image, or the cache's "value add"
+  std::uint64_t delta_mask = 0;        ///< for the delta_mask formats
+  std::uint32_t max_valid_pointer = 0; ///< for ptr_32
+
+  [[nodiscard]] ChainLink decode(ByteView bytes, std::uint64_t offset) const {
+    return decode(width == 8 ? bytes.read<std::uint64_t>(offset) : bytes.read<std::uint32_t>(offset));
+  }
+
+  [[nodiscard]] ChainLink decode(std::uint64_t word) const {
+    switch (format) {
+    case PointerFormat::arm64e_shared_cache:
+      return decode_shared_cache(word);
+    case PointerFormat::arm64e:
+    case PointerFormat::arm64e_userland:
+    case PointerFormat::arm64e_userland24:
+      return decode_arm64e(word);
+    case PointerFormat::ptr_64:
+    case PointerFormat::ptr_64_offset:
+      return decode_64(word);
+    case PointerFormat::ptr_32:
+      return decode_32(word);
+    default:
+      return decode_delta_mask(word);
+    }
+  }
+
+private:
+  static std::uint32_t step(std::uint64_t count, unsigned stride) { return static_cast<std::uint32_t>(count * stride); }
+
+  [[nodiscard]] ChainLink decode_shared_cache(std::uint64_t word) const {
+    ChainLink link{{base + bits(word, 0, 34)}, step(bits(word, 52, 11), 8)};
+    if (bits(word, 63, 1) != 0)
+      link.pointer.signing = Signing::of(bits(word, 34, 16), bits(word, 50, 1), 2 * bits(word, 51, 1));
+    else
+      link.pointer.top_byte = (word >> 34) & 0xFF;
+    return link;
+  }
+
+  [[nodiscard]] ChainLink decode_arm64e(std::uint64_t word) const {
+    ChainLink link{.pointer = {}, .next = step(bits(word, 51, 11), 8)};
+    const bool is_signed = bits(word, 63, 1) != 0;
+    if (is_signed)
+      link.pointer.signing = Signing::of(bits(word, 32, 16), bits(word, 48, 1), bits(word, 49, 2));
+    if (bits(word, 62, 1) != 0) {
+      link.pointer.bind = bits(word, 0, format == PointerFormat::arm64e_userland24 ? 24 : 16) & 0xFFFFFF;
+      link.pointer.target = is_signed ? 0 : signed_bits(word, 32, 19);
+    } else if (is_signed) {
+      link.pointer.target = base + bits(word, 0, 32);
+    } else {
+      link.pointer.target = (format == PointerFormat::arm64e ? 0 : base) + bits(word, 0, 43);
+      link.pointer.top_byte = (word >> 43) & 0xFF;
+    }
+    return link;
+  }
+
+  [[nodiscard]] ChainLink decode_64(std::uint64_t word) const {
+    ChainLink link{.pointer = {}, .next = step(bits(word, 51, 12), 4)};
+    if (bits(word, 63, 1) != 0) {
+      link.pointer.bind = word & 0xFFFFFF;
+      link.pointer.target = bits(word, 24, 8);
+    } else {
+      link.pointer.target = (format == PointerFormat::ptr_64 ? 0 : base) + bits(word, 0, 36);
+      link.pointer.top_byte = (word >> 36) & 0xFF;
+    }
+    return link;
+  }
+
+  [[nodiscard]] ChainLink decode_32(std::uint64_t word) const {
+    ChainLink link{{bits(word, 0, 26)}, step(bits(word, 26, 5), 4)};
+    if (bits(word, 31, 1) != 0) {
+      link.pointer.bind = word & 0xFFFFF;
+      link.pointer.target = bits(word, 20, 6);
+    } else if (link.pointer.target > max_valid_pointer) {
+      link.pointer.target = static_cast<std::uint32_t>(link.pointer.target - ((0x04000000 + max_valid_pointer) / 2));
+      link.is_pointer = false;
+    }
+    return link;
+  }
+
+  [[nodiscard]] ChainLink decode_delta_mask(std::uint64_t word) const {
+    const std::uint64_t value = word & ~delta_mask;
+    ChainLink link{{value}, delta_mask == 0 ? 0 : step((word & delta_mask) >> std::countr_zero(delta_mask), 4)};
+    if (format == PointerFormat::delta_mask_32 && (value < 0x8000 || value >= 0x3FFF8000)) {
+      link.pointer.target |= value < 0x8000 ? 0 : 0xC0000000;
+      link.is_pointer = false;
+    } else if (value == 0) {
+      link.is_pointer = false;
+    } else {
+      link.pointer.target = base + bits(value, 0, 56);
+      link.pointer.top_byte = static_cast<std::uint8_t>(value >> 56);
+    }
+    return link;
+  }
+};
+
+} // namespace uncache::macho

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+namespace uncache {
+
+/// A flat hash map from addresses, for loops that run once per instruction or pointer of a cache.
+/// There, std::unordered_map's node per entry costs more than the work itself. UINT64_MAX is not a key.
+template <typename Value>
+class AddressMap {
+public:
+  explicit AddressMap(std::size_t expected = 0) : entries_(std::bit_ceil((expected * 2) + 8)) {}
+
+  [[nodiscard]] const Value* find(std::uint64_t key) const {
+    const Entry& entry = entries_[position(key)];
+    return entry.key == unused ? nullptr : &entry.value;
+  }
+
+  /// The value for `key`, which `make` supplies if there is none. `make` may use the map.
+  const Value& get(std::uint64_t key, auto&& make) {
+    if (const Value* known = find(key)) [[likely]]
+      return *known;
+    return insert(key, make());
+  }
+
+  /// Keeps the first value given for a key, and returns the one kept. It is valid until the next insertion.
+  Value& insert(std::uint64_t key, Value value) {
+    if (2 * size_ >= entries_.size())
+      for (Entry& old : std::exchange(entries_, std::vector<Entry>(4 * entries_.size())))
+        if (old.key != unused)
+          entries_[position(old.key)] = std::move(old);
+    Entry& entry = entries_[position(key)];
+    if (entry.key == unused) {
+      entry = {key, std::move(value)};
+      ++size_;
+    }
+    return entry.value;
+  }
+
+private:
+  static constexpr std::uint64_t unused = UINT64_MAX;
+  struct Entry {
+    std::uint64_t key = unused;
+    Value value{};
+  };
+
+  [[nodiscard]] std::size_t position(std::uint64_t key) const {
+    const std::size_t mask = entries_.size() - 1;
+    const std::uint64_t mixed = key * 0x9E3779B97F4A7C15;
+    std::size_t at = ((mixed ^ (mixed >> 29)) * 0xBF58476D1CE4E5B9 >> 32) & mask;
+    while (entries_[at].key != key && entries_[at].key != unused)
+      at = (at + 1) & mask;
+    return at;
+  }
+
+  std::vector<Entry> entries_;
+  std::size_t size_ = 0;
+};
+
+} // namespace uncache

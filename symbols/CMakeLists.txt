@@ -1,0 +1,1 @@
+uncache_library(symbols PUBLIC uncache::dsc PRIVATE ${CMAKE_DL_LIBS})

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace uncache::symbols {
+
+/// The source form of a C++ symbol or, where the system has Swift's runtime, of a Swift one.
+[[nodiscard]] std::optional<std::string> demangle(std::string_view symbol);
+
+} // namespace uncache::symbols

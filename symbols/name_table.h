@@ -1,0 +1,53 @@
+#pragma once
+
+#include "macho/image.h"
+#include "support/lazy.h"
+#include "symbols/code_map.h"
+
+#include <deque>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace uncache::symbols {
+
+/// Calls `visit` with each symbol that the image defines in one of its sections, the local symbols that a cache keeps
+/// elsewhere included. It leaves out the `<redacted>` ones, and those that the builder left outside their section.
+void for_each_defined_symbol(const macho::Image& image, const std::function<void(const macho::Symbol&)>& visit);
+
+struct NamedAddress {
+  Address address = 0;
+  std::string_view name;
+  enum class Source : std::uint8_t { exported, local, objc_method } source = Source::exported;
+};
+
+/// What the addresses of one image are called. Objective-C metadata names the methods that have no symbol.
+class NameTable {
+public:
+  explicit NameTable(const macho::Image& image);
+
+  [[nodiscard]] const CodeMap& code() const { return code_; }
+  /// Of several names for one address: an export before a local, then the first in alphabetical order.
+  [[nodiscard]] std::optional<std::string_view> name_at(Address address) const;
+  /// The symbol that `address` lies in: the nearest at or before it in the same section, unless a function that has no
+  /// name starts in between.
+  [[nodiscard]] std::optional<NamedAddress> enclosing(Address address) const;
+  /// The symbols, and the methods that have none, in address order.
+  [[nodiscard]] std::vector<NamedAddress> all() const;
+
+private:
+  struct Names {
+    std::vector<NamedAddress> sorted;
+    std::deque<std::string> made; ///< holds the names that are not views of the image
+  };
+  [[nodiscard]] const Names& methods() const;
+
+  const macho::Image* image_;
+  CodeMap code_;
+  Names symbols_;
+  Lazy<Names> methods_;
+};
+
+} // namespace uncache::symbols
