@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <vector>
 
 namespace ioreport {
 
@@ -19,5 +20,8 @@ struct SourceOptions {
 /// The recording or scenario `replay` or, if that is empty, this Mac. Throws Error on any other system.
 [[nodiscard]] std::unique_ptr<Source> open_source(const std::filesystem::path& replay,
                                                   const SourceOptions& options = {});
+
+/// The channels that were recorded in `replay` or, if that is empty, all that this Mac offers.
+[[nodiscard]] std::vector<Channel> list_channels(const std::filesystem::path& replay, const Warn& warn = {});
 
 } // namespace ioreport
