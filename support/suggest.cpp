@@ -48,6 +48,11 @@ void Suggestions::consider(std::string_view name) {
     nearest_.pop_back();
 }
 
+void Suggestions::merge(const Suggestions& other) {
+  for (const auto& entry : other.nearest_)
+    consider(entry.second);
+}
+
 std::string Suggestions::hint() const {
   std::string text;
   for (std::size_t i = 0; i < nearest_.size(); ++i)

@@ -14,6 +14,8 @@ public:
   explicit Suggestions(std::string_view wanted);
 
   void consider(std::string_view name);
+  /// Takes in what another, for the same name, has collected.
+  void merge(const Suggestions& other);
 
   /// "; did you mean A, B or C?", or nothing if no name was near.
   [[nodiscard]] std::string hint() const;

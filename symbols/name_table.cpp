@@ -59,8 +59,8 @@ NameTable::NameTable(const macho::Image& image) : image_(&image), code_(image) {
   sort_names(symbols_.sorted);
 }
 
-const NameTable::Names& NameTable::methods() const {
-  return methods_.get([&] {
+const std::vector<NamedAddress>& NameTable::methods() const {
+  const Names& found = methods_.get([&] {
     Names names;
     const auto add = [&](char kind, const std::string& owner, const objc::MethodList& list) {
       for (const objc::Method& method : list.methods)
@@ -88,12 +88,13 @@ const NameTable::Names& NameTable::methods() const {
     sort_names(names.sorted);
     return names;
   });
+  return found.sorted;
 }
 
 std::optional<std::string_view> NameTable::name_at(Address address) const {
   const NamedAddress* found = find_exact(symbols_.sorted, address);
   if (found == nullptr && code_.is_function_start(address))
-    found = find_exact(methods().sorted, address);
+    found = find_exact(methods(), address);
   return found != nullptr ? std::optional(found->name) : std::nullopt;
 }
 
@@ -103,7 +104,7 @@ std::optional<NamedAddress> NameTable::enclosing(Address address) const {
       next == symbols_.sorted.begin() ? nullptr : find_exact(symbols_.sorted, next[-1].address);
   if (const auto function = code_.function_at(address);
       function && (nearest == nullptr || nearest->address < function->start))
-    nearest = find_exact(methods().sorted, function->start);
+    nearest = find_exact(methods(), function->start);
   if (nearest == nullptr || image_->section_at(nearest->address) != image_->section_at(address) ||
       image_->segment_at(nearest->address) != image_->segment_at(address))
     return std::nullopt;
@@ -112,7 +113,7 @@ std::optional<NamedAddress> NameTable::enclosing(Address address) const {
 
 std::vector<NamedAddress> NameTable::all() const {
   std::vector<NamedAddress> names;
-  std::ranges::merge(symbols_.sorted, methods().sorted, std::back_inserter(names), {}, &NamedAddress::address,
+  std::ranges::merge(symbols_.sorted, methods(), std::back_inserter(names), {}, &NamedAddress::address,
                      &NamedAddress::address);
   return names;
 }

@@ -36,13 +36,14 @@ public:
   [[nodiscard]] std::optional<NamedAddress> enclosing(Address address) const;
   /// The symbols, and the methods that have none, in address order.
   [[nodiscard]] std::vector<NamedAddress> all() const;
+  /// Those methods alone.
+  [[nodiscard]] const std::vector<NamedAddress>& methods() const;
 
 private:
   struct Names {
     std::vector<NamedAddress> sorted;
     std::deque<std::string> made; ///< holds the names that are not views of the image
   };
-  [[nodiscard]] const Names& methods() const;
 
   const macho::Image* image_;
   CodeMap code_;
