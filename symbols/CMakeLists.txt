@@ -1,1 +1,2 @@
 uncache_library(symbols PUBLIC uncache::dsc PRIVATE ${CMAKE_DL_LIBS})
+add_subdirectory(query)

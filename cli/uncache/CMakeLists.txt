@@ -1,5 +1,6 @@
 uncache_program(uncache
   uncache::cli_common
   uncache::symbols
+  uncache::query
 )
 target_precompile_headers(uncache REUSE_FROM uncache_support)
