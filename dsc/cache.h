@@ -47,10 +47,16 @@ public:
   [[nodiscard]] const macho::Image& image(std::size_t index) const;
   /// Null if it is damaged or lies in a file that is.
   [[nodiscard]] const macho::Image* readable_image(std::size_t index) const;
+  /// The distance to the next image's header: a bound on the size of its code that costs no read.
+  [[nodiscard]] std::uint64_t code_extent(std::size_t index) const;
   [[nodiscard]] std::optional<macho::Uuid> uuid_of(std::size_t index) const;
   /// By install name or alias.
   [[nodiscard]] std::optional<std::size_t> index_of(std::string_view path) const;
   [[nodiscard]] std::vector<Alias> aliases() const;
+
+  /// Whether `address` is writable data that belongs to no image, as the shared GOTs are. It never throws for a file
+  /// that is missing, so it can be asked about any number.
+  [[nodiscard]] bool is_unowned_data(Address address) const;
 
   [[nodiscard]] std::optional<macho::Pointer> pointer_at(Address slot) const override;
   void collect_pointers(Range range, std::vector<macho::Fixup>& out) const override;

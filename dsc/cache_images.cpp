@@ -55,6 +55,11 @@ const macho::Image* Cache::readable_image(std::size_t index) const {
   }
 }
 
+std::uint64_t Cache::code_extent(std::size_t index) const {
+  const OwnedRange* owned = macho::find_by_range(from_header_to_header_, entries_[index].address);
+  return owned != nullptr ? owned->range.size : 0;
+}
+
 // The main file's table of __TEXT segments has it, which saves reading the image.
 std::optional<macho::Uuid> Cache::uuid_of(std::size_t index) const {
   const ByteView file = files_.front().bytes;
@@ -115,6 +120,12 @@ std::vector<Cache::OwnedRange> Cache::index_segments() const {
           ranges.push_back({segment.range, i});
   std::ranges::sort(ranges, {}, [](const OwnedRange& owned) { return owned.range.start; });
   return ranges;
+}
+
+bool Cache::is_unowned_data(Address address) const {
+  const bool is_data = slid_mappings_.empty() ? (protection_at(address) & macho::vm_prot_write) != 0
+                                              : macho::find_by_range(slid_mappings_, address) != nullptr;
+  return is_data && image_at(address) == nullptr;
 }
 
 // Code follows its own header, so it is placed without reading every image's load commands.

@@ -38,7 +38,8 @@ struct Header {
   std::uint32_t imagesOffset, imagesCount;
   std::uint32_t cacheSubType, padding;
   std::uint64_t objcOptsOffset;
-  std::array<std::uint64_t, 6> unused_1d8;
+  std::array<std::uint64_t, 5> unused_1d8;
+  std::uint32_t tproMappingsOffset, tproMappingsCount;
   std::uint64_t functionVariantInfoAddr, functionVariantInfoSize;
   std::array<std::uint64_t, 2> unused_218;
   std::uint32_t cputype, cpusubtype;

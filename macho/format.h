@@ -43,7 +43,7 @@ struct Cpu {
   [[nodiscard]] bool is_arm64() const { return type == arm64 || type == arm64_32; }
   [[nodiscard]] bool is_x86_64() const { return type == x86_64; }
   /// arm64e and its successors.
-  [[nodiscard]] bool signs_pointers() const { return type == arm64 && (subtype & 0xFFFFFF) >= 2; }
+  [[nodiscard]] constexpr bool signs_pointers() const { return type == arm64 && (subtype & 0xFFFFFF) >= 2; }
   [[nodiscard]] constexpr unsigned pointer_size() const { return (type & 0x01000000) != 0 ? 8 : 4; }
   [[nodiscard]] std::string name() const;
 };

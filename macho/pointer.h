@@ -45,6 +45,7 @@ struct Pointer {
   Signing signing{};
 
   [[nodiscard]] bool is_bind() const { return bind != no_bind; }
+  [[nodiscard]] bool is_null() const { return !is_bind() && target == 0; }
 };
 
 /// A pointer and where it is stored.

@@ -28,8 +28,9 @@ public:
   /// Replaces bytes that were written before.
   template <typename T>
   void overwrite(std::uint64_t offset, const T& value) {
-    bytes_.replace(offset, sizeof value, reinterpret_cast<const char*>(&value), sizeof value);
+    overwrite_bytes(offset, {reinterpret_cast<const char*>(&value), sizeof value});
   }
+  void overwrite_bytes(std::uint64_t offset, std::string_view bytes) { bytes_.replace(offset, bytes.size(), bytes); }
 
   void append(std::span<const std::byte> bytes) {
     bytes_.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());

@@ -70,8 +70,9 @@ constexpr bool is_store(Word word) {
   return is_access(word) && (word & ((word & 0x04000000) != 0 ? 0x00400000 : 0x00C00000)) == 0;
 }
 /// `ldr` of a whole pointer, in a program with pointers of that size.
+constexpr Word pointer_load(unsigned pointer_size) { return pointer_size == 8 ? ldr_x : ldr_w; }
 constexpr bool is_pointer_load(Word word, unsigned pointer_size) {
-  return (word & 0xFFC00000) == (pointer_size == 8 ? ldr_x : ldr_w);
+  return (word & 0xFFC00000) == pointer_load(pointer_size);
 }
 
 /// The instructions that complete an `adrp`.

@@ -43,6 +43,7 @@ public:
   [[nodiscard]] const Import* below(Address address) const;
   [[nodiscard]] const Import* by_symbol(std::uint32_t index) const;
   [[nodiscard]] const Import* by_name(std::string_view name) const;
+  [[nodiscard]] bool has_missing() const { return missing_count_ != 0; }
   /// If exactly one is missing, a null can only stand for that one.
   [[nodiscard]] const Import* sole_missing() const { return missing_count_ == 1 ? &imports_[last_missing_] : nullptr; }
 

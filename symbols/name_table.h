@@ -13,8 +13,12 @@
 
 namespace uncache::symbols {
 
-/// Calls `visit` with each symbol that the image defines in one of its sections, the local symbols that a cache keeps
-/// elsewhere included. It leaves out the `<redacted>` ones, and those that the builder left outside their section.
+/// The symbol, if the image defines it in one of its sections. That leaves out the `<redacted>` ones, and those that
+/// the builder left outside their section.
+[[nodiscard]] std::optional<macho::Symbol> defined_symbol(const macho::Image& image, const macho::SymbolTable& table,
+                                                          std::uint32_t index);
+
+/// Calls `visit` with each such symbol, the local ones that a cache keeps elsewhere included.
 void for_each_defined_symbol(const macho::Image& image, const std::function<void(const macho::Symbol&)>& visit);
 
 struct NamedAddress {

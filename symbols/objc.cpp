@@ -88,10 +88,10 @@ ListPlace Reader::place_of(Address field) const {
   const Address lists = *target - 1;
   const auto [stride, count] = space_->read<std::array<std::uint32_t, 2>>(lists, what);
   if (count == 0)
-    return {field};
+    return {.field = field, .is_of_lists = true};
   const Address last = lists + 8 + (std::uint64_t{stride} * (count - 1));
   const std::int64_t offset = signed_bits(space_->read<std::uint64_t>(last, what), 16, 48);
-  return {field, offset != 0 && image_->contains(last + offset) ? std::optional(last + offset) : std::nullopt};
+  return {field, offset != 0 && image_->contains(last + offset) ? std::optional(last + offset) : std::nullopt, true};
 }
 
 Reader::Entries Reader::entries(const ListPlace& place, std::uint32_t least_stride) {

@@ -23,6 +23,7 @@ struct Text {
 struct ListPlace {
   Address field = 0;
   std::optional<Address> address{};
+  bool is_of_lists = false;
   bool is_unknown = false; ///< the field is not null, but what it leads to cannot be read
 };
 

@@ -2,5 +2,6 @@ uncache_program(uncache
   uncache::cli_common
   uncache::symbols
   uncache::query
+  uncache::extract
 )
 target_precompile_headers(uncache REUSE_FROM uncache_support)

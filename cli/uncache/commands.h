@@ -8,5 +8,6 @@ namespace uncache::cli {
 
 Command info_command(Inputs& inputs);
 Command list_command(Inputs& inputs);
+Command extract_command(Inputs& inputs);
 
 } // namespace uncache::cli

@@ -1,0 +1,1 @@
+uncache_library(extract PUBLIC uncache::symbols)

@@ -1,0 +1,81 @@
+#pragma once
+
+#include "dsc/cache.h"
+#include "extract/annex.h"
+#include "extract/losses.h"
+#include "support/address_map.h"
+#include "symbols/resolver.h"
+
+#include <deque>
+#include <string>
+#include <vector>
+
+namespace uncache::extract {
+
+/// A change to 32 bits of the image. Patches apply in order, once addresses are final.
+struct Patch {
+  enum class Kind : std::uint8_t {
+    word,         ///< `target` is the value itself
+    branch,       ///< of a b or bl
+    page,         ///< of an adrp
+    page_offset,  ///< of an add, load or store
+    relative,     ///< the distance from the site
+    image_offset, ///< the distance from the Mach-O header
+  };
+  Address site = 0;
+  Address target = 0;
+  Kind kind = Kind::word;
+};
+
+/// An index into the source's symbol table or, beyond its end, into Dylib::added_symbols.
+using SymbolIndex = std::uint32_t;
+
+struct AddedSymbol {
+  std::string name;
+  std::optional<Address> address; ///< of a local symbol; without one, it is an undefined symbol
+  int ordinal = 0;
+};
+
+/// The one model of an image on its way out of the cache. The bytes stay in the cache until the writer copies them;
+/// passes only record what has to differ.
+struct Dylib {
+  Dylib(const dsc::Cache& from, const macho::Image& image);
+
+  const dsc::Cache& cache;
+  const macho::Image& source;
+  symbols::Resolver resolver;
+  const symbols::ImportTable& imports;
+
+  /// The pointers that the cache lists in the image, in address order. Passes turn each into a rebase inside the
+  /// image, a bind, or a null.
+  std::vector<macho::Fixup> pointers;
+  /// Pointers at other places, in any order.
+  std::vector<macho::Fixup> added_pointers;
+  std::vector<macho::Bind> binds;
+  std::deque<std::string> kept_names; ///< holds the symbols of `binds` that are not views of the cache
+  std::vector<Patch> patches;
+  Annex annex;
+  std::deque<AddedSymbol> added_symbols;
+  /// For the indirect symbol table: what each stub and GOT slot is called, or one of the two special entries.
+  AddressMap<SymbolIndex> indirect_symbols;
+  Losses losses;
+
+  /// In the image's own segments, or added to them.
+  [[nodiscard]] bool is_inside(Address address) const {
+    return source.contains(address) || Annex::is_provisional(address);
+  }
+  /// The same, or just past the end of a section, where a valid pointer may lead.
+  [[nodiscard]] bool is_inside_or_at_end(Address address) const {
+    return is_inside(address) || source.contains(address - 1);
+  }
+
+  /// Null if the cache lists no pointer there.
+  [[nodiscard]] macho::Pointer* pointer_at(Address slot);
+  [[nodiscard]] std::span<macho::Fixup> pointers_in(Range range);
+  void set_word(Address site, std::uint32_t value) { patches.push_back({site, value, Patch::Kind::word}); }
+  /// Stores a number as wide as a pointer.
+  void set_plain(Address slot, std::uint64_t value);
+  SymbolIndex add_symbol(AddedSymbol symbol);
+};
+
+} // namespace uncache::extract
