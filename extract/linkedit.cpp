@@ -16,8 +16,9 @@ constexpr std::array carried_over{lc_function_variants, lc_lazy_load_dylib_info,
 constexpr std::array made_anew{
     lc_symtab, lc_dysymtab, lc_dyld_info, lc_dyld_info_only, lc_dyld_chained_fixups, lc_dyld_exports_trie};
 /// A builder may keep these commands, but never their data.
-constexpr std::array stale{lc_code_signature, lc_segment_split_info, lc_dylib_code_sign_drs,
-                           lc_linker_optimization_hint, lc_function_variant_fixups};
+constexpr std::array stale{lc_encryption_info,        lc_encryption_info_64,  lc_code_signature,
+                           lc_segment_split_info,     lc_dylib_code_sign_drs, lc_linker_optimization_hint,
+                           lc_function_variant_fixups};
 
 bool is_kept(const LoadCommand& command) {
   return command.type != lc_segment && command.type != lc_segment_64 &&

@@ -55,12 +55,13 @@ constexpr std::uint32_t mh_dylib_in_cache = 0x80000000, mh_has_objc = 0x40000000
 
 constexpr std::uint32_t lc_segment = 0x1, lc_symtab = 0x2, lc_dysymtab = 0xB, lc_load_dylib = 0xC, lc_id_dylib = 0xD,
                         lc_segment_64 = 0x19, lc_uuid = 0x1B, lc_code_signature = 0x1D, lc_segment_split_info = 0x1E,
-                        lc_dyld_info = 0x22, lc_function_starts = 0x26, lc_data_in_code = 0x29,
-                        lc_dylib_code_sign_drs = 0x2B, lc_linker_optimization_hint = 0x2E, lc_build_version = 0x32,
-                        lc_atom_info = 0x36, lc_function_variants = 0x37, lc_function_variant_fixups = 0x38,
-                        lc_lazy_load_dylib_info = 0x3A, lc_load_weak_dylib = 0x80000018, lc_reexport_dylib = 0x8000001F,
-                        lc_dyld_info_only = 0x80000022, lc_load_upward_dylib = 0x80000023,
-                        lc_dyld_exports_trie = 0x80000033, lc_dyld_chained_fixups = 0x80000034;
+                        lc_encryption_info = 0x21, lc_encryption_info_64 = 0x2C, lc_dyld_info = 0x22,
+                        lc_function_starts = 0x26, lc_data_in_code = 0x29, lc_dylib_code_sign_drs = 0x2B,
+                        lc_linker_optimization_hint = 0x2E, lc_build_version = 0x32, lc_atom_info = 0x36,
+                        lc_function_variants = 0x37, lc_function_variant_fixups = 0x38, lc_lazy_load_dylib_info = 0x3A,
+                        lc_load_weak_dylib = 0x80000018, lc_reexport_dylib = 0x8000001F, lc_dyld_info_only = 0x80000022,
+                        lc_load_upward_dylib = 0x80000023, lc_dyld_exports_trie = 0x80000033,
+                        lc_dyld_chained_fixups = 0x80000034;
 
 constexpr std::uint32_t vm_prot_read = 1, vm_prot_write = 2, vm_prot_execute = 4;
 
