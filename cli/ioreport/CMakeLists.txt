@@ -1,1 +1,4 @@
-uncache_program(ioreport uncache::cli_common)
+uncache_program(ioreport
+  uncache::cli_common
+  uncache::ioreport_vectors
+)

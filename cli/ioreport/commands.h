@@ -14,4 +14,6 @@ struct GlobalOptions {
   std::string replay; ///< a recording or a scenario's machine.json; empty for the live machine
 };
 
+Command verify_vectors_command();
+
 } // namespace ioreport::commands

@@ -11,6 +11,7 @@ Command verify_command([[maybe_unused]] const GlobalOptions& global) {
   Command verify{.name = "verify",
                  .summary = "Check this program against Apple's own code and output",
                  .examples = {"ioreport verify binary out/usr/lib/libIOReport.dylib", "sudo ioreport verify live"}};
+  verify.commands.push_back(verify_vectors_command());
   return verify;
 }
 

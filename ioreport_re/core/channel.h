@@ -37,8 +37,7 @@ struct Channel {
   std::optional<Unit> unit{};
   std::vector<HistogramSegment> segments{};
 
-  /// Whether its IDs and type all have a value.
-  [[nodiscard]] bool is_valid() const { return known(key.driver_id) && known(key.channel_id) && known(type.word()); }
+  [[nodiscard]] bool has_id_and_type() const { return known(key.channel_id) && known(type.word()); }
 
   /// The legend's name, else what the ID spells, else "<unknown>". Drivers pad some names with spaces.
   [[nodiscard]] std::string name() const;

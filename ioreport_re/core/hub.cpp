@@ -16,7 +16,7 @@ SharedChannels share_valid(std::vector<Channel> channels) {
   if (channels.empty())
     throw Error("there are no channels to subscribe to");
   for (const Channel& channel : channels)
-    if (!channel.is_valid())
+    if (!known(channel.key.driver_id) || !channel.has_id_and_type())
       throw Error("channel {} lacks a driver ID, a channel ID or a type", channel.name());
   return share(std::move(channels));
 }
@@ -59,6 +59,6 @@ std::span<const std::byte> Subscription::update() {
   return mapping_;
 }
 
-Sample Subscription::sample() { return {channels_, copy_elements(update())}; }
+Sample Subscription::sample() { return parse_sample(channels_, update()); }
 
 } // namespace ioreport

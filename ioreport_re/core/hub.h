@@ -23,7 +23,7 @@ public:
 
   /// Asks the drivers for their counters. The kernel may leave channels out.
   [[nodiscard]] Sample sample();
-  /// The same as the kernel's own bytes, which are valid until the next call.
+  /// The same, as the kernel's own bytes, which are valid until the next call.
   [[nodiscard]] std::span<const std::byte> update();
 
 private:

@@ -63,7 +63,7 @@ std::vector<Channel> parse_legend(const Property& legend, std::uint64_t driver_i
       continue;
     const Channel shared = read_shared(entry, driver_id, driver_name);
     for (const Property& fields : *listed)
-      if (!channels.emplace_back(read_channel(fields.as<Property::Array>(), shared)).is_valid())
+      if (!channels.emplace_back(read_channel(fields.as<Property::Array>(), shared)).has_id_and_type())
         throw Error("{} lists a channel whose ID or type has no value", driver_name);
   }
   return channels;

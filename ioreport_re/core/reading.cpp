@@ -50,6 +50,11 @@ std::optional<State> Reading::state(std::size_t index) const {
   return State{values[slot::state_id], known(values[slot::transitions]), known(values[slot::residency])};
 }
 
+bool Reading::has_state_names() const {
+  const auto is_named = [](const Element& state) { return printable_id(state.values[slot::state_id]).has_value(); };
+  return state_count() != 0 && std::ranges::all_of(elements_, is_named);
+}
+
 std::optional<std::size_t> Reading::find_state(std::uint64_t id) const {
   for (std::size_t index = state_count(); index-- > 0;)
     if (elements_[index].values[slot::state_id] == id)

@@ -45,6 +45,8 @@ public:
 
   [[nodiscard]] std::size_t state_count() const { return count_of(Format::state); }
   [[nodiscard]] std::optional<State> state(std::size_t index) const;
+  /// Whether every state's ID spells a name. If not they are numbered, and one that spells something does so by chance.
+  [[nodiscard]] bool has_state_names() const;
   /// The last one, if several states have that ID.
   [[nodiscard]] std::optional<std::size_t> find_state(std::uint64_t id) const;
   /// The state whose element was updated last.

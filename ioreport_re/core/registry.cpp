@@ -19,9 +19,9 @@ Channel unlisted_channel(const Service& driver, std::uint64_t channel_id) {
 }
 
 std::vector<Channel> driver_channels(const Service& driver) {
+  const std::string name = driver_name(driver);
   if (!driver.property(legend_key::is_public))
     return {};
-  const std::string name = driver_name(driver);
   const std::optional<Property> legend = driver.property(legend_key::legend);
   if (!legend)
     throw Error("{} has no legend", name);

@@ -23,7 +23,7 @@ struct Catalogue {
 /// The channels of every driver with a public legend.
 [[nodiscard]] Catalogue all_channels(IoKit& iokit);
 
-/// A channel that is in no legend. Give it a type and a unit before subscribing.
+/// A channel that is in no legend. Without a type, it takes that of its elements when it is sampled.
 [[nodiscard]] Channel unlisted_channel(const Service& driver, std::uint64_t channel_id);
 
 } // namespace ioreport

@@ -5,8 +5,15 @@
 #include <algorithm>
 
 namespace ioreport {
+namespace {
 
 using uncache::Error;
+
+bool learns_its_type(const Reading& reading) {
+  return reading.channel().type.format == Format::invalid && !reading.elements().empty();
+}
+
+} // namespace
 
 ChannelList::ChannelList(std::vector<Channel> channels) : channels_(std::move(channels)) {
   for (const Channel& channel : channels_)
@@ -44,6 +51,18 @@ Sample::Sample(SharedChannels channels, std::vector<Element> elements)
   }
   for (std::size_t index = 0; index < runs_.size(); ++index)
     runs_[index] = runs_[channels_->first_twin(index)];
+  if (std::ranges::any_of(readings(), learns_its_type))
+    adopt_types();
+}
+
+void Sample::adopt_types() {
+  std::vector<Channel> typed;
+  for (const Reading reading : readings()) {
+    typed.push_back(reading.channel());
+    if (learns_its_type(reading))
+      typed.back().type = reading.elements().front().type;
+  }
+  channels_ = share(std::move(typed));
 }
 
 Sample::Sample(SharedChannels channels, std::vector<Element> elements, std::vector<Run> runs)
@@ -56,6 +75,12 @@ Sample::Sample(SharedChannels channels, std::vector<Element> elements, std::vect
 std::optional<Reading> Sample::find(ChannelKey key) const {
   const std::optional<std::size_t> index = channels_->find(key);
   return index && runs_[*index].count != 0 ? std::optional((*this)[*index]) : std::nullopt;
+}
+
+Sample parse_sample(SharedChannels channels, std::span<const std::byte> bytes) {
+  if (bytes.size() < sizeof(Element))
+    throw Error("a sample of {} bytes holds no element", bytes.size());
+  return {std::move(channels), copy_elements(bytes)};
 }
 
 std::vector<Element> copy_elements(std::span<const std::byte> bytes) {

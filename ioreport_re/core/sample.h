@@ -43,6 +43,7 @@ public:
 
   /// Finds each channel in `elements`, a buffer as the kernel fills it: runs in any order, each as long as its first
   /// element says. Throws Error if the run of one of `channels` is cut short.
+  /// If a channel has no format it takes the type of its elements, in a copy of the list.
   Sample(SharedChannels channels, std::vector<Element> elements);
   /// For elements whose runs are already known, one per channel.
   Sample(SharedChannels channels, std::vector<Element> elements, std::vector<Run> runs);
@@ -62,10 +63,15 @@ public:
   [[nodiscard]] std::optional<Reading> find(ChannelKey key) const;
 
 private:
+  void adopt_types();
+
   SharedChannels channels_;
   std::vector<Element> elements_;
   std::vector<Run> runs_;
 };
+
+/// A sample from the kernel's own bytes. Throws Error if they hold no element.
+[[nodiscard]] Sample parse_sample(SharedChannels channels, std::span<const std::byte> bytes);
 
 /// The whole elements at the start of `bytes`.
 [[nodiscard]] std::vector<Element> copy_elements(std::span<const std::byte> bytes);

@@ -88,6 +88,10 @@ std::optional<Unit::Ratio> Unit::ratio() const {
   return result;
 }
 
+bool Unit::has_named_scale() const {
+  return find_name(named_scales, scale()) || find_name(prefixes, scale()) || *this == units::bytes;
+}
+
 std::string Unit::label() const {
   if (const auto name = find_name(named_scales, scale()))
     return std::string(*name);

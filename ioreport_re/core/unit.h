@@ -46,6 +46,7 @@ struct Unit {
 
   /// Such as "mJ" or "24Mticks". A scale that has no prefix is spelled out: "0.01*J".
   [[nodiscard]] std::string label() const;
+  [[nodiscard]] bool has_named_scale() const;
 
   friend bool operator==(Unit, Unit) = default;
 

@@ -1,0 +1,1 @@
+uncache_tests(ioreport_core LIBRARIES uncache::ioreport_vectors PROGRAMS ioreport)
