@@ -37,6 +37,22 @@ private:
   Status status_ = Status::missing;
 };
 
+/// The mean of some figures, which is unknown if one of them is.
+class Mean {
+public:
+  void add(Figure figure) {
+    if (count_++ == 0 || status_ == Status::known)
+      status_ = figure.status();
+    sum_ += figure.value().value_or(0);
+  }
+  [[nodiscard]] Figure result() const { return status_ == Status::known ? Figure(sum_ / count_) : status_; }
+
+private:
+  Status status_ = Status::missing;
+  double sum_ = 0;
+  unsigned count_ = 0;
+};
+
 struct Power {
   Status status = Status::missing;
   /// The mean power, times the length of the interval.
@@ -78,7 +94,7 @@ struct Residency {
   std::vector<std::uint64_t> step_ticks{};
   std::uint64_t total_ticks = 0;             ///< what `step_ticks` are shares of
   std::span<const double> step_mhz{};        ///< one for each step, or empty
-  std::span<const std::string> step_names{}; ///< one for each step
+  std::span<const std::string> step_names{}; ///< likewise
 
   explicit operator bool() const { return status == Status::known; }
 };

@@ -131,7 +131,7 @@ void find_energy(Layout& layout, const ChannelIndex& index, const Topology& topo
   const auto in_clpc = [&](std::string_view block) { return index.find({{clpc_group, ""}, block}); };
   const auto add = [&](EnergyMeter& meter, std::span<const names::EnergyRecipe> recipes, std::string_view block) {
     add_recipes(meter, recipes, index, topology.dies);
-    meter.add_source("CLPC", std::array{in_clpc(block)}, in_clpc("CPU"));
+    meter.add_source(names::clpc_source, std::array{in_clpc(block)}, in_clpc("CPU"));
   };
   add(layout.cpu_energy, names::cpu_energy, "CPU");
   add(layout.gpu_energy, names::gpu_energy, "GPU");

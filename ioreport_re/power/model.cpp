@@ -7,22 +7,6 @@
 namespace ioreport {
 namespace {
 
-/// The mean of some figures, which is unknown if one of them is.
-class Mean {
-public:
-  void add(Figure figure) {
-    if (count_++ == 0 || status_ == Status::known)
-      status_ = figure.status();
-    sum_ += figure.value().value_or(0);
-  }
-  [[nodiscard]] Figure result() const { return status_ == Status::known ? Figure(sum_ / count_) : status_; }
-
-private:
-  Status status_ = Status::missing;
-  double sum_ = 0;
-  unsigned count_ = 0;
-};
-
 std::optional<Residency> measure_if_present(const std::optional<StateCounter>& counter, const Interval& interval) {
   return counter ? std::optional(measure_residency(counter, interval)) : std::nullopt;
 }

@@ -60,6 +60,7 @@ struct EnergyRecipe {
 
 // Best first. The CPU's best is the sum of its clusters, and each block's last is its counter in the CLPC.
 inline constexpr std::string_view model_source = "Energy Model";
+inline constexpr std::string_view clpc_source = "CLPC";
 inline constexpr std::array<EnergyRecipe, 2> cpu_energy{{
     {model_source, {energy_model, "DIE_{d}_CPU Energy"}, EnergyRecipe::Dies::each},
     {model_source, {energy_model, "CPU Energy|CPU_Energy"}},
