@@ -13,3 +13,5 @@ function(uncache_fuzzer name)
 endfunction()
 add_custom_target(fuzzers)
 
+uncache_fuzzer(powermetrics_output uncache::ioreport_powermetrics)
+uncache_fuzzer(scenario uncache::ioreport_powermetrics)

@@ -1,0 +1,1 @@
+uncache_tests(power LIBRARIES uncache::ioreport_power)

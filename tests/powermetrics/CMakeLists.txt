@@ -1,0 +1,1 @@
+uncache_tests(powermetrics LIBRARIES uncache::ioreport_comparison)
