@@ -3,5 +3,6 @@ uncache_program(uncache
   uncache::symbols
   uncache::query
   uncache::extract
+  uncache::disasm
 )
 target_precompile_headers(uncache REUSE_FROM uncache_support)

@@ -9,5 +9,6 @@ namespace uncache::cli {
 Command info_command(Inputs& inputs);
 Command list_command(Inputs& inputs);
 Command extract_command(Inputs& inputs);
+Command disass_command(Inputs& inputs);
 
 } // namespace uncache::cli

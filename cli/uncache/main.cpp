@@ -26,6 +26,7 @@ Command describe_program(Inputs& inputs) {
               info_command(inputs),
               list_command(inputs),
               extract_command(inputs),
+              disass_command(inputs),
           },
   };
 }

@@ -1,0 +1,117 @@
+#include "cli/common/console.h"
+#include "cli/uncache/commands.h"
+#include "cli/uncache/listing_text.h"
+#include "disasm/page.h"
+#include "disasm/selection.h"
+#include "support/parallel.h"
+#include "symbols/query/find_symbol.h"
+
+#include <deque>
+#include <memory>
+#include <span>
+#include <thread>
+
+namespace uncache::cli {
+namespace {
+
+struct DisassOptions {
+  std::string target;
+  std::string function;
+  std::string range;
+  bool html = false;
+};
+
+/// Runs of whole functions, each worth handing to a thread.
+std::vector<std::span<const Range>> split_into_jobs(std::span<const Range> functions) {
+  constexpr std::uint64_t bytes_per_job = 128 << 10;
+  std::vector<std::span<const Range>> jobs;
+  while (!functions.empty()) {
+    std::size_t count = 0;
+    for (std::uint64_t size = 0; count < functions.size() && size < bytes_per_job; ++count)
+      size += functions[count].size;
+    jobs.push_back(functions.first(count));
+    functions = functions.subspan(count);
+  }
+  return jobs;
+}
+
+void print_listings(std::deque<disasm::Lister>& listers, std::span<const Range> functions, Range shown, bool json) {
+  const std::vector<std::span<const Range>> jobs = split_into_jobs(functions);
+  while (listers.size() < std::min<std::size_t>(jobs.size(), std::thread::hardware_concurrency()))
+    listers.emplace_back(listers.front().analysis().image());
+  std::vector<std::string> texts(listers.size());
+  for (std::size_t first = 0; first < jobs.size(); first += listers.size()) {
+    parallel_for(std::min(listers.size(), jobs.size() - first), [&](std::size_t worker) {
+      for (const Range& function : jobs[first + worker]) {
+        texts[worker] += json || &function == functions.data() ? "" : "\n";
+        (json ? append_listing_json : append_listing_text)(texts[worker], listers[worker].list(function), shown);
+      }
+    });
+    for (std::string& text : texts) {
+      print(text);
+      text.clear();
+    }
+  }
+}
+
+/// An address or a range in place of TARGET stands for the image that holds it.
+const macho::Image& find_target(Inputs& inputs, DisassOptions& options) {
+  const auto range = disasm::parse_range(options.target);
+  const auto address = range ? range->start : symbols::parse_address(options.target);
+  if (!address || !options.target.starts_with("0x") || !options.function.empty() || !options.range.empty())
+    return inputs.target(options.target);
+  const macho::Image* owner = inputs.cache().image_at(*address);
+  if (owner == nullptr)
+    throw Error("{:#x} is in no image of the cache; for stubs outside the images, name any image and give --range",
+                *address);
+  inputs.warn_of_missing_symbols(inputs.cache());
+  (range ? options.range : options.function) = options.target;
+  return *owner;
+}
+
+int disass(Inputs& inputs, DisassOptions options) {
+  if (options.html && inputs.json)
+    throw UsageError("--html and --json exclude each other");
+  if (!options.function.empty() && !options.range.empty())
+    throw UsageError("--function and --range exclude each other");
+  if (!options.range.empty() && !disasm::parse_range(options.range))
+    throw UsageError("--range takes START-END or START+SIZE in hexadecimal, such as 0x180004000+0x40");
+
+  disasm::Selection selection{&find_target(inputs, options)};
+  if (!options.function.empty())
+    selection = disasm::select_function(*selection.image, options.function);
+  const auto range = disasm::parse_range(options.range);
+  const Range shown = range.value_or(Range{0, UINT64_MAX});
+  in_context(selection.image->name(), [&] {
+    std::deque<disasm::Lister> listers;
+    disasm::Analysis& analysis = listers.emplace_back(*selection.image).analysis();
+    if (options.function.empty())
+      selection.functions = range ? disasm::code_in(analysis, *range) : analysis.functions();
+    if (options.html)
+      disasm::write_page(listers.front(), selection.functions, shown, print);
+    else
+      print_listings(listers, selection.functions, shown, inputs.json);
+  });
+  return 0;
+}
+
+} // namespace
+
+Command disass_command(Inputs& inputs) {
+  const auto options = std::make_shared<DisassOptions>();
+  return {.name = "disass",
+          .summary = "Disassemble, with every call and string named",
+          .examples = {"uncache disass libIOReport -f IOReportCreateSamples", "uncache disass /usr/bin/powermetrics",
+                       "uncache disass 0x18004fdd8+0x40", "uncache disass libIOReport --html > libIOReport.html"},
+          .options = {{.names = "TARGET",
+                       .value = &options->target,
+                       .help = "An image, a Mach-O file, or an address or range in the cache",
+                       .required = true},
+                      {"-f,--function", &options->function,
+                       "Only this one: a C, mangled, demangled or Objective-C name, or an address in it", "FUNCTION"},
+                      {"-r,--range", &options->range, "Only START-END or START+SIZE, in hexadecimal", "RANGE"},
+                      {"--html", &options->html, "Print one self-contained page, with search and links"}},
+          .run = [&inputs, options] { return disass(inputs, *options); }};
+}
+
+} // namespace uncache::cli

@@ -1,0 +1,1 @@
+uncache_library(disasm PUBLIC uncache::query PRIVATE capstone::capstone)
