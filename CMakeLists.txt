@@ -19,6 +19,7 @@ add_subdirectory(disasm)
 add_subdirectory(ioreport_re)
 add_subdirectory(cli)
 add_subdirectory(samples)
+add_subdirectory(bench/ioreport)
 
 if(UNCACHE_TESTS)
   enable_testing()

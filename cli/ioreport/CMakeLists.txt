@@ -1,4 +1,9 @@
+add_subdirectory(display)
+add_subdirectory(process)
 uncache_program(ioreport
   uncache::cli_common
+  uncache::ioreport_display
+  uncache::ioreport_live
+  uncache::ioreport_process
   uncache::ioreport_vectors
 )

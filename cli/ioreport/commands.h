@@ -15,5 +15,10 @@ struct GlobalOptions {
 };
 
 Command verify_vectors_command();
+Command channels_command(const GlobalOptions& global);
+Command sample_command(const GlobalOptions& global);
+Command top_command(const GlobalOptions& global);
+Command record_command(const GlobalOptions& global);
+Command report_command(const GlobalOptions& global);
 
 } // namespace ioreport::commands

@@ -25,6 +25,11 @@ Command program_command(GlobalOptions& global) {
                                .help = "Read a recording, or a scenario's machine.json, instead of this machine",
                                .value_name = "FILE",
                                .environment = "IOREPORT_REPLAY"}}};
+  program.commands.push_back(channels_command(global));
+  program.commands.push_back(sample_command(global));
+  program.commands.push_back(top_command(global));
+  program.commands.push_back(record_command(global));
+  program.commands.push_back(report_command(global));
   program.commands.push_back(verify_command(global));
   return program;
 }

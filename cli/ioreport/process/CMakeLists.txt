@@ -1,0 +1,1 @@
+uncache_library(ioreport_process INTERNAL PUBLIC uncache::cli_common)
