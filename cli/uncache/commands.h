@@ -10,5 +10,10 @@ Command info_command(Inputs& inputs);
 Command list_command(Inputs& inputs);
 Command extract_command(Inputs& inputs);
 Command disass_command(Inputs& inputs);
+Command lookup_command(Inputs& inputs);
+Command symbols_command(Inputs& inputs);
+Command strings_command(Inputs& inputs);
+Command objc_command(Inputs& inputs);
+Command diff_command(Inputs& inputs);
 
 } // namespace uncache::cli

@@ -27,6 +27,11 @@ Command describe_program(Inputs& inputs) {
               list_command(inputs),
               extract_command(inputs),
               disass_command(inputs),
+              lookup_command(inputs),
+              symbols_command(inputs),
+              strings_command(inputs),
+              objc_command(inputs),
+              diff_command(inputs),
           },
   };
 }

@@ -115,6 +115,8 @@ void NameMatcher::match_cxx(std::string_view symbol, std::vector<Match>& matches
           if (std::ranges::all_of(cxx_names_[name].words, [&](auto other) { return symbol.contains(other); }))
             candidates.push_back(name);
     }
+  std::ranges::sort(candidates);
+  candidates.erase(std::ranges::unique(candidates).begin(), candidates.end());
   const auto full = candidates.empty() ? std::nullopt : demangle(symbol).transform(without_optional_spaces);
   if (!full)
     return;
