@@ -1,5 +1,6 @@
 #include "cli/common/program.h"
 #include "cli/uncache/commands.h"
+#include "cli/uncache/method_arguments.h"
 #include "dsc/locate.h"
 
 #include <algorithm>
@@ -64,6 +65,7 @@ int main(int argc, char** argv) {
     const Command program = describe_program(inputs);
     std::vector<std::string> arguments(argv + 1, argv + argc);
     accept_leading_cache(program, arguments);
+    accept_method_names(program, arguments);
     return dispatch(program, arguments);
   });
 }

@@ -22,7 +22,8 @@ void append_json(std::string& out, const Interface& interface) {
   JsonRow row(out);
   row.field(interface.kind == Interface::Kind::protocol ? "protocol" : "class", interface.name);
   if (interface.kind == Interface::Kind::category)
-    row.field("category", interface.category.value_or("?"));
+    row.field("category", interface.category);
+  row.field("kind", to_string(interface.kind));
   row.address("address", interface.address);
   if (interface.kind == Interface::Kind::cls)
     row.field("superclass", interface.superclass)

@@ -54,26 +54,16 @@ CTypes::CTypes() {
     class_names_.claim(built_in);
 }
 
-const std::string& CTypes::class_name(std::string_view name) {
-  const std::string& spelled = class_names_.spelling(name);
-  classes_.insert(spelled);
-  return spelled;
-}
-
-const std::string& CTypes::protocol_name(std::string_view name) {
-  const std::string& spelled = protocol_names_.spelling(name);
-  protocols_.insert(spelled);
-  return spelled;
-}
-
 // From `Class<A><B>`, where either part may be missing.
 std::string CTypes::object_name(std::string_view encoded) {
   const std::string_view cls = encoded.substr(0, encoded.find('<'));
   std::string protocols;
   for (const auto part : std::views::split(encoded.substr(cls.size()), '<'))
     if (const std::string_view name(part); name.size() > 1)
-      protocols += (protocols.empty() ? "<" : ", ") + protocol_name(name.substr(0, name.size() - 1));
-  return (cls.empty() ? "id" : class_name(cls)) + protocols + (protocols.empty() ? "" : ">");
+      (protocols += protocols.empty() ? "<" : ", ") +=
+          *protocols_.insert(protocol_name(name.substr(0, name.size() - 1))).first;
+  return std::format("{}{}{}", cls.empty() ? "id" : *classes_.insert(class_name(cls)).first, protocols,
+                     protocols.empty() ? "" : ">");
 }
 
 std::optional<std::string> CTypes::declare_block(const Type& block, const std::string& declarator) {

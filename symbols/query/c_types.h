@@ -23,9 +23,8 @@ public:
   /// The same for a field or an ivar, which may be a bit field and must have a known size.
   std::optional<std::string> declare_field(const Type& type, const std::string& name);
 
-  /// The identifier for a class or protocol, which is then declared in advance.
-  const std::string& class_name(std::string_view name);
-  const std::string& protocol_name(std::string_view name);
+  const std::string& class_name(std::string_view name) { return class_names_.spelling(name); }
+  const std::string& protocol_name(std::string_view name) { return protocol_names_.spelling(name); }
 
   /// @class, @protocol, and the structures and unions, each after those that it holds.
   [[nodiscard]] std::string declarations() const;

@@ -95,8 +95,7 @@ private:
     std::string heading = interface.superclass ? ": " + text(interface.superclass) : "";
     for (const objc::Interface::Name& adopted : interface.protocols)
       heading += (heading.empty() ? "<" : " <") + text(adopted) + '>';
-    facts_.push_back({std::array{"protocol", "class", "category"}[std::to_underlying(interface.kind)],
-                      interface.kind == protocol ? text(interface.name) : owner, heading});
+    facts_.push_back({to_string(interface.kind), interface.kind == protocol ? text(interface.name) : owner, heading});
     for (const objc::Interface::Method& method : interface.methods) {
       const std::string code = method.is_optional ? "optional" : code_at(method.address);
       facts_.push_back({"method", std::format("{}[{} {}]", method.kind, owner, text(method.selector)),

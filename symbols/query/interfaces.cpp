@@ -130,6 +130,10 @@ private:
 
 } // namespace
 
+std::string_view to_string(Interface::Kind kind) {
+  return std::array{"protocol", "class", "category"}[std::to_underlying(kind)];
+}
+
 std::vector<Interface> read_interfaces(const macho::Image& image) {
   Reader reader(image);
   std::vector<Interface> all;

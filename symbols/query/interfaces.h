@@ -49,6 +49,8 @@ struct Interface {
   std::vector<Method> methods{};
 };
 
+[[nodiscard]] std::string_view to_string(Interface::Kind kind);
+
 /// Protocols, classes and categories. A name that the metadata has lost, as in the files of Apple's extractor, comes
 /// from the symbol at that address, if there is exactly one that fits.
 [[nodiscard]] std::vector<Interface> read_interfaces(const macho::Image& image);

@@ -4,6 +4,8 @@
 #include "symbols/query/c_types.h"
 #include "symbols/query/objc_members.h"
 
+#include <algorithm>
+#include <deque>
 #include <format>
 #include <map>
 #include <set>
@@ -68,8 +70,10 @@ private:
     for (const Interface::Name& name : interface.protocols)
       if (name && require(Kind::protocol, *name, depth) != nullptr)
         list += (list.empty() ? " <" : ", ") + types_.protocol_name(*name);
-      else
-        notes += std::format("// It also adopts {}.\n", name ? c_quoted(*name) : "an unknown protocol");
+      else if (name)
+        notes += std::format("// It adopts {}.\n", c_quoted(*name));
+    if (const auto unknown = std::ranges::count(interface.protocols, Interface::Name()))
+      notes += std::format("// It adopts {} unknown protocol{}.\n", unknown, unknown == 1 ? "" : "s");
     return list.empty() ? list : list + '>';
   }
 

@@ -15,3 +15,4 @@ add_custom_target(fuzzers)
 
 uncache_fuzzer(powermetrics_output uncache::ioreport_powermetrics)
 uncache_fuzzer(scenario uncache::ioreport_powermetrics)
+uncache_fuzzer(objc_types uncache::query)

@@ -1,0 +1,1 @@
+uncache_tests(query LIBRARIES uncache::query PROGRAMS uncache)
