@@ -1,7 +1,9 @@
 add_subdirectory(display)
 add_subdirectory(process)
 uncache_program(ioreport
+  nlohmann_json::nlohmann_json
   uncache::cli_common
+  uncache::ioreport_comparison
   uncache::ioreport_display
   uncache::ioreport_live
   uncache::ioreport_process

@@ -14,6 +14,10 @@ struct GlobalOptions {
   std::string replay; ///< a recording or a scenario's machine.json; empty for the live machine
 };
 
+Command powermetrics_command();
+Command verify_scenarios_command();
+Command verify_live_command(const GlobalOptions& global);
+Command verify_capture_command();
 Command verify_vectors_command();
 Command channels_command(const GlobalOptions& global);
 Command sample_command(const GlobalOptions& global);

@@ -1,5 +1,6 @@
 #include "cli/common/program.h"
 #include "cli/ioreport/commands.h"
+#include "cli/ioreport/powermetrics_command.h"
 
 #include <string>
 #include <vector>
@@ -7,11 +8,14 @@
 namespace ioreport::commands {
 namespace {
 
-Command verify_command([[maybe_unused]] const GlobalOptions& global) {
+Command verify_command(const GlobalOptions& global) {
   Command verify{.name = "verify",
                  .summary = "Check this program against Apple's own code and output",
                  .examples = {"ioreport verify binary out/usr/lib/libIOReport.dylib", "sudo ioreport verify live"}};
   verify.commands.push_back(verify_vectors_command());
+  verify.commands.push_back(verify_scenarios_command());
+  verify.commands.push_back(verify_live_command(global));
+  verify.commands.push_back(verify_capture_command());
   return verify;
 }
 
@@ -30,6 +34,7 @@ Command program_command(GlobalOptions& global) {
   program.commands.push_back(top_command(global));
   program.commands.push_back(record_command(global));
   program.commands.push_back(report_command(global));
+  program.commands.push_back(powermetrics_command());
   program.commands.push_back(verify_command(global));
   return program;
 }
@@ -40,6 +45,8 @@ Command program_command(GlobalOptions& global) {
 int main(int argc, char** argv) {
   return uncache::cli::run_program("ioreport", [&] {
     const std::vector<std::string> arguments(argv + 1, argv + argc);
+    if (const auto status = ioreport::commands::run_if_powermetrics(argv[0], arguments))
+      return *status;
     ioreport::commands::GlobalOptions global;
     return uncache::cli::dispatch(ioreport::commands::program_command(global), arguments);
   });
