@@ -1,5 +1,7 @@
 #include "disasm/analysis.h"
 
+#include "macho/file.h"
+
 #include <algorithm>
 #include <format>
 
@@ -10,6 +12,12 @@ std::string label_of(Address function, std::optional<std::string_view> name) {
 }
 
 std::string_view short_name(std::string_view image) { return image.substr(image.rfind('/') + 1); }
+
+bool is_cut_off(const macho::Image& image) {
+  const auto* file = dynamic_cast<const macho::File*>(&image.space());
+  return file != nullptr && !file->has_fixups() &&
+         std::ranges::any_of(image.sections, [](const macho::Section& section) { return section.is_stubs(); });
+}
 
 const std::vector<Range>& Analysis::functions() {
   if (functions_)

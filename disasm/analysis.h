@@ -16,6 +16,9 @@ namespace uncache::disasm {
 /// The last component of an install name.
 [[nodiscard]] std::string_view short_name(std::string_view image);
 
+/// Whether it is a file whose calls still lead into the cache that another tool took it from.
+[[nodiscard]] bool is_cut_off(const macho::Image& image);
+
 /// The functions of one image, and the names of what they call. Each thread needs an Analysis of its own.
 class Analysis {
 public:

@@ -13,6 +13,10 @@ void add_remark(std::string& comment, std::string_view remark, std::string_view 
   comment += remark;
 }
 
+std::string_view why_unknown(const macho::Image& image, Address address) {
+  return !image.space().is_cache() && !image.contains(address) ? "unknown: outside the file" : "unknown";
+}
+
 const std::string& label_at(Line& line) {
   if (line.label.empty())
     line.label = std::format("loc_{:x}", line.address);
@@ -55,7 +59,9 @@ Line Lister::line_of(const Instruction& instruction, ByteView bytes) {
   if (instruction.data && instruction.data->address != UINT64_MAX) {
     const DataText& text = data_.get(instruction.data->address, [&] {
       const auto operand = describe(analysis_.resolver(), *instruction.data);
-      return DataText{operand, operand ? operand->spelling() : std::format("{:#x}", instruction.data->address)};
+      const Address address = instruction.data->address;
+      return DataText{operand, operand ? operand->spelling()
+                                       : std::format("{:#x}, {}", address, why_unknown(analysis_.image(), address))};
     });
     line.data = instruction.data->address;
     line.operand = text.operand;
@@ -84,7 +90,7 @@ Lister::CallText Lister::call_text(const symbols::Name& callee, std::optional<Ad
   else if (callee.image && !is_own && !callee.selector)
     add_remark(text.comment, std::format("({})", short_name(*callee.image)), " ");
   else if (!callee.symbol && !is_own && target)
-    text.comment = analysis_.image().space().find_bytes(*target).empty() ? "unknown: outside the file" : "unknown";
+    text.comment = why_unknown(analysis_.image(), *target);
   return text;
 }
 
@@ -125,6 +131,8 @@ Listing Lister::list(Range range) {
     listing.lines.push_back(line_of(instruction, bytes.slice(instruction.address - range.start, instruction.size)));
   for (const Call& call : found.calls)
     note_call(listing.lines[*body.index_of(call.site)], call);
+  for (const Constant& constant : found.constants)
+    listing.lines[*body.index_of(constant.site)].comment = std::format("= {:#x}", constant.value);
   note_branches(body, listing.lines);
   for (const JumpTable& table : found.tables)
     note_table(body, table, listing.lines);

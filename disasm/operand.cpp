@@ -49,7 +49,7 @@ std::optional<Operand> describe_in(symbols::Resolver& resolver, const macho::Ima
   if (auto name = operand_of(symbol, resolver.names_of(owner).name_at(use.address)))
     return name;
   if (use.address == owner.address())
-    return Operand{Operand::Kind::section, "Mach-O header"};
+    return Operand{Operand::Kind::section, "the Mach-O header"};
   if (section == nullptr || &owner != &resolver.image())
     return std::nullopt;
   return Operand{Operand::Kind::section, std::format("{},{}", section->segment, section->name)};

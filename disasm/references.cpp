@@ -4,6 +4,8 @@
 #include "symbols/page_tracker.h"
 
 #include <algorithm>
+#include <array>
+#include <utility>
 
 namespace uncache::disasm {
 namespace {
@@ -31,7 +33,8 @@ private:
   const ReferenceFilter* filter_;
   CodeReader reader_;
   Range function_; ///< the last one that was asked for
-  std::vector<Reference> found_;
+  std::vector<Reference> branches_;
+  std::vector<Reference> data_;
 };
 
 void Scanner::add_branch(Address site, Address target, bool is_call, Range section) {
@@ -43,15 +46,15 @@ void Scanner::add_branch(Address site, Address target, bool is_call, Range secti
     if (function_.contains(target))
       return;
   }
-  found_.push_back({site, target, is_call ? Kind::call : Kind::tail_call});
+  branches_.push_back({site, target, is_call ? Kind::call : Kind::tail_call});
 }
 
 void Scanner::add_data(Address site, DataUse use) {
   if (wants_data({use.address, 1}))
-    found_.push_back({site, use.address,
-                      use.access == Access::address ? Kind::address
-                      : use.access == Access::load  ? Kind::load
-                                                    : Kind::store});
+    data_.push_back({site, use.address,
+                     use.access == Access::address ? Kind::address
+                     : use.access == Access::load  ? Kind::load
+                                                   : Kind::store});
 }
 
 /// adr, literal loads and conditional branches. The linker makes the first two out of `adrp` pairs in programs.
@@ -70,16 +73,34 @@ void Scanner::scan_short_reach(const macho::Section& section) {
   }
 }
 
+// Which kind of instruction comes next cannot be predicted, so they are sorted into batches without a branch.
 void Scanner::scan_arm64(const macho::Section& section) {
   constexpr std::uint64_t short_reach = 1 << 20;
+  struct Found {
+    Address site;
+    arm64::Word word;
+  };
+  std::array<Found, 512> branches, pages;
+  std::size_t branch_count = 0, page_count = 0;
   symbols::PageTracker tracker(*code_, section);
-  code_->scan(section, [&](Address site, arm64::Word word) {
-    if (arm64::is_b_or_bl(word))
+  const auto flush = [&] {
+    for (const auto [site, word] : std::span(branches).first(std::exchange(branch_count, 0)))
       add_branch(site, arm64::branch_target(word, site), arm64::is_bl(word), section.range);
-    else if (wants_data({arm64::adrp_page(word, site), arm64::page_size}))
-      for (const symbols::PageUse& use : tracker.uses_of(site).certain)
-        add_data(use.site, {use.target, access_of(use.word)});
+    for (const auto [site, word] : std::span(pages).first(std::exchange(page_count, 0)))
+      if (wants_data({arm64::adrp_page(word, site), arm64::page_size}))
+        for (const symbols::PageUse& use : tracker.uses_of(site).certain)
+          add_data(use.site, {use.target, access_of(use.word)});
+  };
+  const Range unwanted = wants_data(section.range) ? Range{} : section.range;
+  code_->scan(section, [&](Address site, arm64::Word word) {
+    const std::size_t is_page = arm64::is_adrp(word) ? 1 : 0;
+    branches[branch_count] = pages[page_count] = {site, word};
+    branch_count += (is_page ^ 1) & (unwanted.contains(arm64::branch_target(word, site)) ? 0 : 1);
+    page_count += is_page;
+    if (branch_count + page_count == branches.size())
+      flush();
   });
+  flush();
   const Address low = section.range.start - std::min(section.range.start, short_reach);
   if (wants_data({low, section.range.end() + short_reach - low}))
     scan_short_reach(section);
@@ -123,10 +144,13 @@ void Scanner::scan_x86_64(const macho::Section& section) {
 
 std::vector<Reference> Scanner::finish() {
   const auto key = [](const Reference& reference) { return std::pair(reference.site, reference.target); };
-  if (!std::ranges::is_sorted(found_, {}, key))
-    std::ranges::sort(found_, {}, key);
-  found_.erase(std::ranges::unique(found_, {}, key).begin(), found_.end());
-  return std::move(found_);
+  for (std::vector<Reference>* found : {&branches_, &data_})
+    if (!std::ranges::is_sorted(*found, {}, key))
+      std::ranges::stable_sort(*found, {}, key);
+  data_.erase(std::ranges::unique(data_, {}, key).begin(), data_.end());
+  std::vector<Reference> all(branches_.size() + data_.size());
+  std::ranges::merge(branches_, data_, all.begin(), {}, key, key);
+  return all;
 }
 
 } // namespace

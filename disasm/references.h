@@ -25,8 +25,7 @@ struct Reference {
 /// Which references to return. The less it lets through, the faster the scan. An empty function lets all through.
 struct ReferenceFilter {
   std::function<bool(Address target)> branch{};
-  /// Whether any address in the range is wanted. Have it accept the targets of wanted branches in the same image too:
-  /// the rare instructions of short reach are looked for only where something near is wanted.
+  /// Whether any address in the range is wanted, as data or as the target of a branch that passes no stub.
   std::function<bool(Range range)> data{};
 };
 

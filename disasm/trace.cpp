@@ -216,6 +216,9 @@ Trace Tracer::report(bool is_settled) const {
     if (instruction.condition == Instruction::Condition::higher)
       registers = registers.if_no_higher();
     step(instruction, registers);
+    if (const Operation& operation = instruction.operation;
+        operation.kind == Operation::Kind::insert && registers[operation.to].kind == Value::Kind::constant)
+      result.constants.push_back({instruction.address, registers[operation.to].number});
   }
   return result;
 }

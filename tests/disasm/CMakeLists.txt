@@ -1,0 +1,1 @@
+uncache_tests(disasm LIBRARIES uncache::disasm PROGRAMS uncache)
