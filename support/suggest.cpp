@@ -35,7 +35,8 @@ Suggestions::Suggestions(std::string_view wanted) : wanted_(wanted) {
 
 void Suggestions::consider(std::string_view name) {
   const std::size_t limit = std::min<std::size_t>(1 + (wanted_.size() / 6), 4);
-  std::size_t distance = edit_distance(wanted_, name, limit);
+  const bool omits_underscore = name.starts_with('_') && !wanted_.starts_with('_'); // as C spells a symbol
+  std::size_t distance = edit_distance(wanted_, name.substr(omits_underscore ? 1 : 0), limit);
   if (distance > limit) { // a name that holds the wanted one ranks after every near miss
     if (wanted_.size() < 3 || std::ranges::search(name, wanted_, {}, lower).empty())
       return;
