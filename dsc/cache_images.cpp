@@ -1,8 +1,10 @@
 #include "dsc/cache.h"
 
 #include "support/error.h"
+#include "support/parallel.h"
 
 #include <algorithm>
+#include <tuple>
 
 // The image table, and finding an image by path or address.
 namespace uncache::dsc {
@@ -112,6 +114,7 @@ const macho::Image* Cache::find_image(std::string_view path) const {
 }
 
 std::vector<Cache::OwnedRange> Cache::index_segments() const {
+  parallel_for(entries_.size(), [&](std::size_t i) { std::ignore = readable_image(i); }); // mostly page faults
   std::vector<OwnedRange> ranges;
   for (std::size_t i = 0; i < entries_.size(); ++i)
     if (const macho::Image* owner = readable_image(i))
