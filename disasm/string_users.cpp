@@ -5,6 +5,8 @@
 #include "support/address_map.h"
 #include "symbols/destination.h"
 
+#include <utility>
+
 namespace uncache::disasm {
 namespace {
 

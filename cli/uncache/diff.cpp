@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <format>
 #include <memory>
+#include <utility>
 
 namespace uncache::cli {
 namespace {

@@ -12,6 +12,7 @@
 #include <iostream>
 #include <memory>
 #include <unistd.h>
+#include <utility>
 
 namespace uncache::cli {
 namespace {
@@ -105,7 +106,10 @@ std::string_view query_in(std::string_view line) {
     throw Error("standard input has NUL bytes; if it is UTF-16, save it as UTF-8");
   line.remove_prefix(line.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
   line.remove_prefix(std::min(line.find_first_not_of(blanks), line.size()));
-  return line.substr(0, line.find_last_not_of(blanks) + 1);
+  line = line.substr(0, line.find_last_not_of(blanks) + 1);
+  if (line.contains('\r'))
+    throw Error("standard input has lines that end in CR alone; end them in LF");
+  return line;
 }
 
 class Session {

@@ -1,6 +1,7 @@
 #include "cli/uncache/method_arguments.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace uncache::cli {
 namespace {

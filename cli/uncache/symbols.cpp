@@ -10,9 +10,10 @@
 #include "symbols/query/symbol_list.h"
 
 #include <algorithm>
+#include <array>
 #include <format>
-#include <iterator>
 #include <memory>
+#include <tuple>
 
 namespace uncache::cli {
 namespace {
@@ -54,15 +55,20 @@ void append_json(std::string& out, const macho::Image& image, const ListedSymbol
   row.end();
 }
 
+/// std::format pads by counting grapheme clusters, which would take a third of a listing's time.
+void append_column(std::string& out, std::string_view ascii, std::size_t width) {
+  out.append(ascii).append(2 + width - std::min(width, ascii.size()), ' ');
+}
+
 void append_text(std::string& out, const macho::Image& image, const ListedSymbol& symbol, std::string_view name) {
-  if (symbol.address)
-    std::format_to(std::back_inserter(out), "{:<#11x}  {:<8}  ", *symbol.address, to_string(symbol.kind));
-  else
-    std::format_to(std::back_inserter(out), "{:<11}  {:<8}  ", "-", to_string(symbol.kind));
+  append_column(out, symbol.address ? std::format("{:#x}", *symbol.address) : "-", 11);
+  append_column(out, to_string(symbol.kind), 8);
   append_for_terminal(out, name);
   const auto source = symbol.definer != nullptr ? symbol.definer->name() : symbol.library;
-  if (source && symbol.definer != &image)
-    append_for_terminal(out, std::format("  ({}from {})", symbol.weak ? "weak, " : "", *source));
+  if (source && symbol.definer != &image) {
+    append_for_terminal(out += symbol.weak ? "  (weak, from " : "  (from ", *source);
+    out += ')';
+  }
 }
 
 int list_symbols(Inputs& inputs, const SymbolsOptions& options) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <format>
 #include <ranges>
+#include <utility>
 
 namespace uncache::objc {
 namespace {
@@ -113,7 +114,8 @@ std::optional<std::string> CTypes::declare(const Type& type, const std::string& 
   case Kind::atomic:
     if (const Type& value = type.parts[0];
         has_size(value) && value.kind != Kind::array && value.kind != Kind::atomic && value.qualifiers.empty())
-      spelled = declare(value).transform([&](auto inner) { return joined("_Atomic(" + inner + ")", declarator); });
+      spelled = declare(value).transform(
+          [&](const std::string& inner) { return joined("_Atomic(" + inner + ")", declarator); });
     break;
   case Kind::complex:
     if (const Type& value = type.parts[0];

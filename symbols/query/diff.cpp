@@ -4,10 +4,12 @@
 #include "symbols/query/facts.h"
 #include "symbols/query/scope.h"
 
+#include <algorithm>
 #include <array>
 #include <set>
 #include <span>
 #include <tuple>
+#include <utility>
 
 namespace uncache::symbols {
 namespace {
@@ -15,6 +17,36 @@ namespace {
 using Change = Difference::Change;
 
 auto subject_of(const Fact& fact) { return std::tie(fact.kind, fact.name); }
+
+/// Leaves on each side, sorted, what the other lacks. Most facts are on both, and sorting those by hash is far quicker.
+void drop_common(std::vector<Fact>& before, std::vector<Fact>& after) {
+  using Keyed = std::pair<std::size_t, Fact*>;
+  const auto less = [](Keyed a, Keyed b) { return a.first != b.first ? a.first < b.first : *a.second < *b.second; };
+  const auto keyed = [&](std::vector<Fact>& facts) {
+    std::vector<Keyed> keys;
+    keys.reserve(facts.size());
+    for (Fact& fact : facts)
+      keys.emplace_back(std::hash<std::string>()(fact.name), &fact);
+    std::ranges::sort(keys, less);
+    keys.erase(std::ranges::unique(keys, [](Keyed a, Keyed b) { return a.first == b.first && *a.second == *b.second; })
+                   .begin(),
+               keys.end());
+    return keys;
+  };
+  const auto only_in = [&](const std::vector<Keyed>& these, const std::vector<Keyed>& others) {
+    std::vector<Keyed> keys;
+    std::ranges::set_difference(these, others, std::back_inserter(keys), less);
+    std::vector<Fact> facts;
+    facts.reserve(keys.size());
+    for (const Keyed& key : keys)
+      facts.push_back(*key.second);
+    std::ranges::sort(facts);
+    return facts;
+  };
+  const std::vector<Keyed> old_keys = keyed(before);
+  const std::vector<Keyed> new_keys = keyed(after);
+  std::tie(before, after) = std::pair(only_in(old_keys, new_keys), only_in(new_keys, old_keys));
+}
 
 /// Takes the first fact off, and those with the same name: static functions of several source files may share one.
 std::string take_details(std::span<const Fact>& facts) {
@@ -65,8 +97,10 @@ std::vector<Difference> compare_images(const macho::Image* old_image, const mach
   if (old_image == nullptr || new_image == nullptr)
     return {{old_image == nullptr ? Change::added : Change::removed, "image"}};
   const FactOptions options = comparable_facts(*old_image, *new_image);
-  const std::vector<Fact> before = in_context("old version", [&] { return facts_of(*old_image, options); });
-  return compare_facts(before, in_context("new version", [&] { return facts_of(*new_image, options); }));
+  std::vector<Fact> before = in_context("old version", [&] { return facts_of(*old_image, options); });
+  std::vector<Fact> after = in_context("new version", [&] { return facts_of(*new_image, options); });
+  drop_common(before, after);
+  return compare_facts(before, after);
 }
 
 std::vector<std::string> compare_caches(const dsc::Cache& old_cache, const dsc::Cache& new_cache,

@@ -7,7 +7,8 @@
 #include "symbols/query/strings.h"
 #include "symbols/query/symbol_list.h"
 
-#include <algorithm>
+#include <bit>
+#include <format>
 
 namespace uncache::symbols {
 namespace {
@@ -53,8 +54,6 @@ public:
       for_each_string(*image_, kind, {}, [&](const StringLiteral& string) {
         facts_.push_back({to_string(kind), std::string(string.text)});
       });
-    std::ranges::sort(facts_);
-    facts_.erase(std::ranges::unique(facts_).begin(), facts_.end());
     return std::move(facts_);
   }
 

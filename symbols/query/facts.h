@@ -29,7 +29,7 @@ struct FactOptions {
 
 [[nodiscard]] FactOptions comparable_facts(const macho::Image& first, const macho::Image& second);
 
-/// Sorted, each once.
+/// In no order, and some more than once.
 [[nodiscard]] std::vector<Fact> facts_of(const macho::Image& image, FactOptions options);
 
 } // namespace uncache::symbols

@@ -5,7 +5,9 @@
 #include "symbols/query/name_matcher.h"
 
 #include <algorithm>
+#include <array>
 #include <tuple>
+#include <utility>
 
 namespace uncache::objc {
 namespace {

@@ -1,6 +1,7 @@
 #include "symbols/query/lookup.h"
 
 #include "symbols/query/find_symbol.h"
+#include "symbols/query/links.h"
 
 namespace uncache::symbols {
 namespace {
@@ -22,6 +23,19 @@ Answer answer_with(const Scope& scope, Place place) {
   if (!place.is_mapped || (only != nullptr && place.image != nullptr && place.image != only))
     return {.fault = std::format("{:#x} is not in {}", place.address, scope.name())};
   return {.places = {std::move(place)}};
+}
+
+/// Empty if the scope's one image does not import it either.
+Answer answer_with_import(Scope& scope, std::string_view name) {
+  const std::vector<Importer> found = importers_of(scope, name);
+  if (found.empty())
+    return {};
+  const ImportTable imports(*scope.sole_image());
+  const Import& import = *imports.by_name(found.front().symbol);
+  if (!import.definition)
+    return {.fault = std::format("{} imports {} from {}, whose definition is not to be found", scope.name(),
+                                 import.name, found.front().library.value_or("any library"))};
+  return {.places = {place_of({import.definition->image, import.definition->address, std::string(import.name)})}};
 }
 
 } // namespace
@@ -49,7 +63,9 @@ std::vector<Answer> look_up(Scope& scope, std::span<const std::string> queries, 
     Answer& answer = answers.emplace_back();
     for (Found& definition : *found++)
       answer.places.push_back(place_of(std::move(definition)));
-    if (answer.places.empty())
+    if (answer.places.empty() && scope.sole_image() != nullptr)
+      answer = answer_with_import(scope, query);
+    if (answer.places.empty() && answer.fault.empty())
       answer.fault =
           hints_left-- > 0 ? no_such_symbol(scope, query) : std::format("{} has no symbol {}", scope.name(), query);
   }

@@ -47,9 +47,11 @@ std::vector<std::string_view> spelled_out_words(std::string_view name) {
 /// `text` without the bracketed group that ends it, if one does.
 std::string_view without_group(std::string_view text, char open, char close) {
   int depth = 0;
-  for (std::size_t i = text.ends_with(close) ? text.size() : 0; i-- > 0;)
-    if ((depth += (text[i] == close ? 1 : 0) - (text[i] == open ? 1 : 0)) == 0)
+  for (std::size_t i = text.ends_with(close) ? text.size() : 0; i-- > 0;) {
+    depth += (text[i] == close ? 1 : 0) - (text[i] == open ? 1 : 0);
+    if (depth == 0)
       return text.substr(0, i);
+  }
   return text;
 }
 

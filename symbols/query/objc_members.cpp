@@ -3,6 +3,7 @@
 #include "support/escape.h"
 
 #include <algorithm>
+#include <array>
 #include <format>
 #include <map>
 #include <ranges>

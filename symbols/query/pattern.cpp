@@ -19,6 +19,34 @@ std::string message_of(int code) {
   return reinterpret_cast<const char*>(text.data());
 }
 
+/// The longest run of plain characters before the first group, class, count or escaped letter.
+std::string required_text_of(std::string_view expression) {
+  std::string longest;
+  std::string run;
+  const auto end_run = [&](bool last_is_optional) {
+    run.resize(run.size() - (last_is_optional && !run.empty() ? 1 : 0));
+    if (run.size() > longest.size())
+      longest = run;
+    run.clear();
+  };
+  const auto is_punctuation = [](char c) { return std::ispunct(static_cast<unsigned char>(c)) != 0; };
+  for (std::size_t at = expression.contains('|') ? expression.size() : 0; at < expression.size(); ++at) {
+    const char c = expression[at];
+    if (c == '\\' && at + 1 < expression.size() && is_punctuation(expression[at + 1])) {
+      run += expression[++at];
+    } else if (std::string_view("\\([{").contains(c)) {
+      end_run(true); // a quantifier may follow a comment or a \E
+      break;
+    } else if (std::string_view("*?+.^$").contains(c) || static_cast<unsigned char>(c) >= 0x80) {
+      end_run(c == '*' || c == '?');
+    } else {
+      run += c;
+    }
+  }
+  end_run(false);
+  return longest;
+}
+
 } // namespace
 
 Pattern Pattern::regex(const std::string& expression, bool ignore_case) {
@@ -33,6 +61,7 @@ Pattern Pattern::regex(const std::string& expression, bool ignore_case) {
   if (code == nullptr)
     throw Error("the regular expression {} is malformed at offset {}: {}", expression, offset, message_of(fault));
   pattern.code_.reset(code, pcre2_code_free);
+  pattern.required_text_ = ignore_case ? "" : required_text_of(expression);
   std::size_t machine_code_size = 0; // stays 0 where the system forbids it, and after (*NO_JIT)
   pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);
   pcre2_pattern_info(code, PCRE2_INFO_JITSIZE, &machine_code_size);

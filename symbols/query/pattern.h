@@ -19,11 +19,14 @@ public:
   [[nodiscard]] static Pattern glob(std::string_view text);
 
   [[nodiscard]] bool matches_everything() const { return code_ == nullptr; }
+  /// ASCII text that every match holds, by which whole sections can be ruled out. It may be empty.
+  [[nodiscard]] std::string_view required_text() const { return required_text_; }
   /// Throws if the pattern backtracks past PCRE2's limit on this text.
   [[nodiscard]] bool matches(std::string_view text) const;
 
 private:
   std::shared_ptr<pcre2_real_code_8> code_;
+  std::string required_text_;
   bool is_machine_code_ = false;
 };
 

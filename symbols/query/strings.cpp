@@ -3,21 +3,54 @@
 #include "symbols/literals.h"
 #include "symbols/objc.h"
 
+#include <algorithm>
 #include <array>
+#include <cstring>
 #include <map>
+#include <utility>
 
 namespace uncache::symbols {
 namespace {
 
-void for_each_c_string(const macho::Image& image, auto visit) {
+/// Several times faster than string_view::find, which stops at each occurrence of the first letter.
+std::size_t find_text(std::string_view haystack, std::string_view needle, std::size_t from = 0) {
+  const void* found = from < haystack.size()
+                          ? ::memmem(&haystack[from], haystack.size() - from, needle.data(), needle.size())
+                          : nullptr;
+  return found != nullptr ? static_cast<const char*>(found) - haystack.data() : std::string_view::npos;
+}
+
+bool holds_literals(const macho::Section& section) {
+  return holds_c_strings(section) && !section.name.starts_with("__objc_");
+}
+
+/// Only those that hold `required`.
+void for_each_c_string(const macho::Image& image, std::string_view required, auto visit) {
   for (const macho::Section& section : image.sections) {
-    if (!holds_c_strings(section) || section.name.starts_with("__objc_"))
-      continue;
-    const ByteView bytes = image.contents(section);
-    for (std::uint64_t offset = 0; const auto text = bytes.find_c_string(offset); offset += text->size() + 1)
+    const ByteView bytes = holds_literals(section) ? image.contents(section) : ByteView();
+    for (std::size_t offset = 0; offset < bytes.size();) {
+      const std::size_t hit = required.empty() ? offset : find_text(bytes.text(), required, offset);
+      if (hit != offset && hit != std::string_view::npos)
+        offset = bytes.text().rfind('\0', hit) + 1;
+      const auto text = hit != std::string_view::npos ? bytes.find_c_string(offset) : std::nullopt;
+      if (!text)
+        break;
       if (!text->empty())
         visit(section.range.start + offset, *text);
+      offset += text->size() + 1;
+    }
   }
+}
+
+/// The characters of a CFString lie among its image's C strings or, as UTF-16, in __ustring.
+bool may_have_cfstring(const macho::Image& image, std::string_view required) {
+  const std::u16string units(required.begin(), required.end());
+  const std::string_view wide(reinterpret_cast<const char*>(units.data()), 2 * units.size());
+  return required.empty() || std::ranges::any_of(image.sections, [&](const macho::Section& section) {
+           const bool is_wide = section.name == "__ustring";
+           return (is_wide || holds_literals(section)) &&
+                  find_text(image.contents(section).text(), is_wide ? wide : required) != std::string_view::npos;
+         });
 }
 
 void for_each_entry(const macho::Image& image, std::string_view section_name, std::uint64_t entry_size, auto visit) {
@@ -64,8 +97,10 @@ void for_each_string(const macho::Image& image, StringLiteral::Kind kind, const 
   };
   switch (kind) {
   case StringLiteral::Kind::cstring:
-    return for_each_c_string(image, offer);
+    return for_each_c_string(image, pattern.required_text(), offer);
   case StringLiteral::Kind::cfstring:
+    if (!may_have_cfstring(image, pattern.required_text()))
+      return;
     return for_each_entry(image, "__cfstring", cfstring_size(image.cpu), [&](Address address) {
       if (const auto text = read_cfstring(image.space(), address))
         offer(address, *text);

@@ -182,6 +182,7 @@ TEST_F(Listings, LinksAreThoseThatWentIn) {
 
 TEST_F(Listings, ASearchThatFindsNothingOrIsMalformedFails) {
   EXPECT_THAT(corpus.uncache({"strings", "-m", "^energy model$", "-i"}).out, HasSubstr("@\"Energy Model\""));
+  EXPECT_THAT(corpus.uncache({"strings", "-m", "→ %lld"}).out, HasSubstr("@\" → %lld %@\\n\"")); // in UTF-16
   const Outcome nothing = corpus.uncache({"strings", "-m", "^energy model$"});
   EXPECT_EQ(nothing.status, 1);
   EXPECT_THAT(nothing.err, HasSubstr("no string in the cache matches"));

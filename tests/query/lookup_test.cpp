@@ -181,6 +181,8 @@ TEST_F(Lookup27, ReadsAProgramOnDisk) {
       corpus.uncache({"lookup", "-i", corpus.input("/usr/bin/powerdemo"), call["address"], "--json"});
   EXPECT_EQ(outcome.rows().at(0)["symbol"], call["function"]);
   EXPECT_THAT(outcome.err, IsEmpty());
+  const Outcome import = corpus.uncache({"lookup", "-i", corpus.input("/usr/bin/powerdemo"), call["symbol"], "--json"});
+  EXPECT_EQ(import.rows().at(0)["address"], call["target"]);
 }
 
 } // namespace

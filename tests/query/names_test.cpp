@@ -4,6 +4,8 @@
 #include "symbols/query/pattern.h"
 #include "tests/common/harness.h"
 
+#include <random>
+
 namespace uncache::symbols {
 namespace {
 
@@ -41,6 +43,28 @@ TEST(Pattern, MatchesAroundBytesThatAreNotUtf8) {
   EXPECT_TRUE(Pattern::regex("^.s$").matches("µs"));
   EXPECT_TRUE(Pattern::regex("key").matches("\xFF\xC3key"));
   EXPECT_FALSE(Pattern::glob("a.c").matches("abc"));
+}
+
+TEST(Pattern, RequiresOnlyTextThatEveryMatchHolds) {
+  EXPECT_EQ(Pattern::regex("^IOReport.*Name").required_text(), "IOReport");
+  std::mt19937 random(7);
+  const auto random_text = [&](std::initializer_list<const char*> parts) {
+    std::string text;
+    for (std::size_t count = 1 + (random() % 5); count > 0; --count)
+      text += std::data(parts)[random() % parts.size()];
+    return text;
+  };
+  int narrowed = 0;
+  for (int i = 0; i < 2000; ++i) {
+    const Pattern pattern = Pattern::regex(random_text({"a", "ab", "b*", "a?", "b+", "a{0,2}", "\\.", "\\.?", ".", "|",
+                                                        "(a|b)", "[ab]", "\\w", "µ?", "a(?#)*", "(?i)", "$"}));
+    for (int j = 0; j < 20; ++j)
+      if (const std::string text = random_text({"a", "b", "A", ".", "µ"}); pattern.matches(text)) {
+        ASSERT_THAT(text, HasSubstr(std::string(pattern.required_text())));
+        narrowed += pattern.required_text().empty() ? 0 : 1;
+      }
+  }
+  EXPECT_GT(narrowed, 1000);
 }
 
 TEST(Pattern, GivesUpOnEndlessBacktracking) {
