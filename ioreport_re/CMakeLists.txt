@@ -2,6 +2,8 @@
 add_subdirectory(core)
 add_subdirectory(darwin)
 add_subdirectory(vectors)
+add_subdirectory(binary)
+add_subdirectory(emulator)
 add_subdirectory(power)
 add_subdirectory(recording)
 add_subdirectory(live)

@@ -7,5 +7,6 @@ uncache_program(ioreport
   uncache::ioreport_display
   uncache::ioreport_live
   uncache::ioreport_process
+  uncache::ioreport_binary
   uncache::ioreport_vectors
 )

@@ -19,6 +19,7 @@ Command verify_scenarios_command();
 Command verify_live_command(const GlobalOptions& global);
 Command verify_capture_command();
 Command verify_vectors_command();
+Command verify_binary_command();
 Command channels_command(const GlobalOptions& global);
 Command sample_command(const GlobalOptions& global);
 Command top_command(const GlobalOptions& global);

@@ -13,6 +13,7 @@ Command verify_command(const GlobalOptions& global) {
                  .summary = "Check this program against Apple's own code and output",
                  .examples = {"ioreport verify binary out/usr/lib/libIOReport.dylib", "sudo ioreport verify live"}};
   verify.commands.push_back(verify_vectors_command());
+  verify.commands.push_back(verify_binary_command());
   verify.commands.push_back(verify_scenarios_command());
   verify.commands.push_back(verify_live_command(global));
   verify.commands.push_back(verify_capture_command());

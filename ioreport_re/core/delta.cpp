@@ -65,7 +65,8 @@ bool subtract(const Reading& older, std::span<Element> newer) {
 
 bool are_alike(const Reading& older, const Reading& newer) {
   return older.channel().type == newer.channel().type && older.channel().unit == newer.channel().unit &&
-         older.format() == newer.format() && older.elements().size() == newer.elements().size();
+         older.format() == newer.format() && newer.format() == newer.channel().type.format &&
+         older.elements().size() == newer.elements().size();
 }
 
 } // namespace

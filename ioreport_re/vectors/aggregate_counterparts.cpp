@@ -114,9 +114,11 @@ Json copy_for_driver(const Call& call) {
 
 Json copy_for_matching(const Call& call) {
   const Property matching = to_property(call["matching"]);
+  if (matching.as<Property::Dictionary>() == nullptr)
+    throw uncache::Error("`matching` is not a dictionary");
   return query(call, [&](IoKit& iokit) {
     std::vector<Channel> channels;
-    for (const Service& driver : find_services(iokit, std::get<Property::Dictionary>(matching.value))) {
+    for (const Service& driver : find_services(iokit, *matching.as<Property::Dictionary>())) {
       if (call["channel_id"].is_null())
         channels.append_range(driver_channels(driver));
       else

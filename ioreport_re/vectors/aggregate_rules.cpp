@@ -28,9 +28,10 @@ bool any_branch_list(const Call& call, bool (*test)(const Json& branches)) {
 }
 
 bool depends_on_sibling_branches(const Call& call) {
-  const bool merges_results = holds(call["callback"], skip_answer) ||
-                              is_one_of(call, {"SelectChannelsInGroup", "CreateSamplesDelta", "CreateSamplesProcessed",
-                                               "UpdateSamples", "UpdateSamplesRaw"});
+  const bool merges_results =
+      holds(call["callback"], skip_answer) ||
+      is_one_of(call, {"SelectChannelsInGroup", "CreateSamplesDelta", "CreateSamplesProcessed", "UpdateSamples",
+                       "UpdateSamplesRaw", "IterateNewSamples", "IterateSamplesRaw"});
   return merges_results && any_branch_list(call, [](const Json& branches) { return branches.size() > 1; });
 }
 

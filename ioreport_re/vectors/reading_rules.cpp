@@ -19,7 +19,14 @@ bool reads_a_channel(const Call& call, std::initializer_list<std::string_view> f
   return std::ranges::any_of(channels, test, &ChannelData::reading);
 }
 
+bool has_buckets_without_bounds(const Reading& reading) {
+  const std::size_t bounded = reading.channel().bucket_bounds().size();
+  return bounded != 0 && bounded < reading.bucket_count();
+}
+
 bool reads_out_of_bounds(const Call& call) {
+  if (reads_a_channel(call, {"SampleCopyDescription", "CreateSamplesProcessed"}, has_buckets_without_bounds))
+    return true;
   if (call["index"].is_null() || is_one_of(call, {"ArrayGetValueAtIndex", "StateGetNameForIndex"}))
     return false;
   const int index = call["index"].get<int>();
@@ -71,7 +78,7 @@ bool has_odd_segments(const Call& call) {
 bool is_unreadable(const Reading& reading) {
   const Format format = reading.channel().type.format;
   return (format == Format::state && reading.state_count() == 0) ||
-         (format == Format::histogram && reading.bucket_count() == 0);
+         (format == Format::histogram && (reading.bucket_count() == 0 || reading.channel().bucket_bounds().empty()));
 }
 
 bool lacks_a_number(const Element& element) {
@@ -110,7 +117,7 @@ std::span<const SkipRule> reading_rules() {
       {"scale-overflow", "Apple's scale factors wrap at 64 bits", overflows_a_scale},
       {"residency-sum", "Apple's sum of residencies wraps, or takes in the mark for no value", sums_residency_wrongly},
       {"bucket-overflow", "Apple accepts bucket bounds that wrap, and segments without buckets", has_odd_segments},
-      {"no-value-as-number", "Apple prints the mark for no value as a number", shows_no_value_as_a_number},
+      {"no-value-as-number", "Apple shows a value that is missing as a number", shows_no_value_as_a_number},
       {"non-ascii-name", "Apple describes a channel by its ID if its name is not ASCII", has_non_ascii_name},
   });
   return rules;

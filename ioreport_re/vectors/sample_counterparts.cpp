@@ -27,20 +27,6 @@ Sample to_sample(const std::vector<ChannelData>& readings) {
   return {share(std::move(channels)), std::move(elements), std::move(runs)};
 }
 
-/// Our samples are flat. This makes a tree like `shape` whose nth channel is `spell(n)`, leaving out the null ones.
-Json in_shape_of(const Json& shape, const std::function<Json(std::size_t)>& spell) {
-  Json tree = shape;
-  std::size_t index = 0;
-  for_each_branch(shape, [&](const Json& branch, const Json::json_pointer& path) {
-    Json channels = Json::array();
-    for (std::size_t left = member(branch, legend_key::channels).size(); left > 0; --left)
-      if (Json channel = spell(index++); !channel.is_null())
-        channels.push_back(std::move(channel));
-    tree.at(path)[legend_key::channels] = std::move(channels);
-  });
-  return tree;
-}
-
 Json without_options(Json aggregate) {
   aggregate.erase(aggregate_key::options);
   return aggregate;

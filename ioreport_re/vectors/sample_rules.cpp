@@ -139,7 +139,8 @@ bool repeats_a_channel(const Call& call) {
 bool has_a_damaged_buffer(const Call& call) {
   if (call.function().starts_with("UpdateSamples"))
     return std::ranges::any_of(runs_of(call).heads, [](const Element& head) { return head.type.element_count == 0; });
-  return is_one_of(call, {"IterateNewSamples", "IterateSamplesRaw"}) && runs_of(call).last_is_cut;
+  return is_one_of(call, {"CreateSamples", "CreateSamplesRaw", "IterateNewSamples", "IterateSamplesRaw"}) &&
+         runs_of(call).last_is_cut && nested_channels(call["channels"]).size() > 1;
 }
 
 } // namespace
@@ -153,7 +154,7 @@ std::span<const SkipRule> sample_rules() {
       {"zero-delta", "SampleCreateDelta gives zeros for states, histograms and arrays", gives_zero_deltas},
       {"repeated-channel", "of two runs with one key we take the first, and Apple's choice depends on the order",
        repeats_a_channel},
-      {"damaged-buffer", "Apple's update stops at an empty element, and its iteration half reads a buffer that is cut",
+      {"damaged-buffer", "Apple's update stops at an empty element, and a run that is cut hides other channels",
        has_a_damaged_buffer},
   });
   return rules;

@@ -180,6 +180,19 @@ void for_each_branch(const Json& aggregate, const std::function<void(const Json&
   visit_branch(aggregate, Json::json_pointer(), visit);
 }
 
+Json in_shape_of(const Json& shape, const std::function<Json(std::size_t)>& spell) {
+  Json tree = shape;
+  std::size_t index = 0;
+  for_each_branch(shape, [&](const Json& branch, const Json::json_pointer& path) {
+    Json channels = Json::array();
+    for (std::size_t left = member(branch, legend_key::channels).size(); left > 0; --left)
+      if (Json channel = spell(index++); !channel.is_null())
+        channels.push_back(std::move(channel));
+    tree.at(path)[legend_key::channels] = std::move(channels);
+  });
+  return tree;
+}
+
 std::vector<ChannelData> own_channels(const Json& branch) {
   std::vector<ChannelData> channels;
   for (const Json& channel : member(branch, legend_key::channels))

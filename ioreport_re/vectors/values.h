@@ -65,6 +65,8 @@ struct ChannelData {
 /// `path` is where that branch lies in the JSON.
 void for_each_branch(const Json& aggregate,
                      const std::function<void(const Json& branch, const Json::json_pointer& path)>& visit);
+/// A tree like `shape` whose nth channel in that order is `spell(n)`. Null ones are left out.
+[[nodiscard]] Json in_shape_of(const Json& shape, const std::function<Json(std::size_t)>& spell);
 /// The channels of a branch itself, and those at all depths.
 [[nodiscard]] std::vector<ChannelData> own_channels(const Json& branch);
 [[nodiscard]] std::vector<ChannelData> nested_channels(const Json& aggregate);

@@ -1,0 +1,1 @@
+uncache_library(ioreport_binary INTERNAL PUBLIC uncache::ioreport_vectors)
