@@ -1,1 +1,1 @@
-uncache_tests(powermetrics LIBRARIES uncache::ioreport_comparison uncache::ioreport_recording PROGRAMS ioreport)
+uncache_tests(powermetrics LIBRARIES uncache::ioreport_powermetrics uncache::ioreport_recording PROGRAMS ioreport)

@@ -1,4 +1,3 @@
-#include "ioreport_re/comparison/library_check.h"
 #include "ioreport_re/recording/recorder.h"
 #include "tests/power/bench.h"
 #include "tests/powermetrics/scenario_files.h"
@@ -183,31 +182,6 @@ TEST_F(VerifyLive, AChildThatDiesFails) {
 TEST_F(VerifyLive, AnInterruptEndsEvenAChildThatResists) {
   EXPECT_THAT(beside("trap '' TERM; echo $$ >pid; kill -TERM $PPID; exec sleep 60"), fails_because("interrupted"));
   EXPECT_EQ(::kill(std::stoi(read_file(folder / "pid")), 0), -1);
-}
-
-using enum comparison::Check::Verdict;
-
-const Channel energy{.key = {1, 2},
-                     .type = {.format = Format::simple, .element_count = 1},
-                     .legend_name = "CPU Energy",
-                     .unit = units::millijoules};
-
-TEST(CompareLibraries, AChannelThatIsMissingOrDescribedOtherwiseFails) {
-  Channel other = energy;
-  other.unit = units::nanojoules;
-  EXPECT_EQ(comparison::compare_channels({&energy, 1}, {&energy, 1}).verdict, passed);
-  EXPECT_EQ(comparison::compare_channels({&energy, 1}, {&other, 1}).verdict, failed);
-  EXPECT_THAT(comparison::compare_channels({}, {&energy, 1}).reason, HasSubstr("only Apple's lists it"));
-}
-
-TEST(CompareLibraries, ApplesCounterMustLieBetweenOurs) {
-  const auto at = [](std::uint64_t value) {
-    return Sample(share({energy}), {{.key = energy.key, .type = energy.type, .values = {value}}});
-  };
-  EXPECT_EQ(comparison::compare_counters("", at(5), at(7), at(7)).verdict, passed);
-  EXPECT_THAT(comparison::compare_counters("", at(5), at(8), at(7)).reason,
-              HasSubstr("reads 8, but ours 5 before and 7 after"));
-  EXPECT_EQ(comparison::compare_counters("", at(5), Sample(share({energy}), {}), at(7)).verdict, failed);
 }
 
 } // namespace
