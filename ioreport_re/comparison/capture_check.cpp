@@ -74,7 +74,8 @@ std::vector<Check> check_fields(std::span<const Field> fields, std::span<const S
       checks.push_back({field.name, failed, std::format("this {} is missing from Apple's output", block)});
     else if (std::optional<Check> check = check_field(field, number, stretches))
       checks.push_back(std::move(*check));
-    else if (std::ranges::any_of(ours, [&](const Window& window) { return bool(window[number].figure); }))
+    else if (std::ranges::any_of(ours,
+                                 [&](const Window& window) { return window[number].figure.status() == Status::known; }))
       checks.push_back({field.name, skipped, "Apple's output has no value"});
   }
   return checks;

@@ -118,7 +118,7 @@ auto severity(const Check& check) {
 } // namespace
 
 std::optional<Check> check_field(const Field& field, std::size_t number, std::span<const Stretch> stretches) {
-  const auto has_value = [&](const Window& window) { return bool(window[number].figure); };
+  const auto has_value = [&](const Window& window) { return window[number].figure.status() == Status::known; };
   const auto alike = [&](const Window& a, const Window& b) { return has_value(a) == has_value(b); };
   std::optional<Check> worst;
   for (const Stretch& stretch : stretches) {

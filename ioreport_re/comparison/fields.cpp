@@ -16,10 +16,10 @@ void FieldTable::add(Window& window, const Field& field, Window::Value value) {
 void FieldTable::add_residency(Window& window, const std::string& name, Field::Block block, const Residency& residency,
                                std::uint64_t ticks) {
   const double active = residency.active.value().value_or(0);
-  const double running =
-      residency.step_ticks.empty()
-          ? active
-          : std::ranges::fold_left(residency.step_ticks, 0.0, std::plus<double>()) / static_cast<double>(ticks);
+  const auto add_ticks = [](double sum, std::uint64_t step) { return sum + static_cast<double>(step); };
+  const double running = residency.step_ticks.empty() ? active
+                                                      : std::ranges::fold_left(residency.step_ticks, 0.0, add_ticks) /
+                                                            static_cast<double>(ticks);
   Window::Value frequency{true, residency.mhz, running};
   if (!residency.mhz && residency && (running == 0 || active == 0)) // it never ran
     frequency = {true, 0.0, 0};

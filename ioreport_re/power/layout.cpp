@@ -123,6 +123,7 @@ void add_recipes(EnergyMeter& meter, std::span<const names::EnergyRecipe> recipe
 
 void find_energy(Layout& layout, const ChannelIndex& index, const Topology& topology) {
   std::vector<const MachineChannel*> clusters;
+  clusters.reserve(topology.clusters.size());
   for (const Topology::Cluster& cluster : topology.clusters)
     clusters.push_back(cluster_energy(index, cluster.place));
   layout.cpu_energy.add_source(names::model_source, clusters);

@@ -40,7 +40,8 @@ std::vector<std::byte> from_hex(std::string_view hex, std::string_view property)
   std::vector<std::byte> bytes;
   for (; !hex.empty(); hex.remove_prefix(2)) {
     std::uint8_t byte = 0;
-    if (hex.size() < 2 || std::from_chars(hex.data(), hex.data() + 2, byte, 16).ptr != hex.data() + 2)
+    const std::string_view pair = hex.substr(0, 2);
+    if (std::from_chars(pair.data(), pair.data() + pair.size(), byte, 16).ptr - pair.data() != 2)
       throw Error("the property {} is not in hexadecimal", property);
     bytes.push_back(std::byte{byte});
   }

@@ -11,6 +11,7 @@ namespace ioreport::powermetrics {
 namespace {
 
 constexpr std::size_t largest_document = std::size_t{64} << 20;
+constexpr std::string_view no_break_space = "\xC2\xA0";
 
 /// Without the NUL that separates plists, or the indentation of a pasted block.
 std::string_view trimmed(std::string_view line) {
@@ -19,9 +20,30 @@ std::string_view trimmed(std::string_view line) {
   return line.substr(0, line.find_last_not_of(blanks) + 1);
 }
 
+/// Without the colour codes of a terminal's log, and with spaces for the no-break spaces of a web page.
+std::string undecorated(std::string_view line) {
+  std::string plain;
+  while (!line.empty()) {
+    std::size_t length = 1;
+    if (line.starts_with("\x1b[")) {
+      length = std::min(line.find_first_not_of("0123456789;?", 2), line.size() - 1) + 1;
+    } else if (line.starts_with(no_break_space)) {
+      length = no_break_space.size();
+      plain += ' ';
+    } else {
+      plain += line.front();
+    }
+    line.remove_prefix(length);
+  }
+  return plain;
+}
+
 } // namespace
 
 std::optional<Figures> CaptureParser::take_line(std::string_view line) {
+  std::string plain;
+  if (line.contains('\x1b') || line.contains(no_break_space))
+    line = plain = undecorated(line);
   line = trimmed(line);
   if (!document_.empty() || (!in_task_table_ && line.starts_with('<') && line.contains("<plist")))
     return release(take_plist_line(line));
@@ -83,13 +105,23 @@ Capture::Capture(std::filesystem::path path) : path_(std::move(path)), lines_(pa
 
 std::optional<Figures> Capture::next() { return ahead_ ? std::exchange(ahead_, std::nullopt) : read(); }
 
+/// A lone CR ends a line too.
+std::optional<std::string_view> Capture::next_line() {
+  const std::optional<std::string_view> text = rest_.empty() ? lines_.next() : rest_;
+  if (!text)
+    return std::nullopt;
+  const std::size_t end = text->find('\r');
+  rest_ = end == std::string_view::npos ? "" : text->substr(end + 1);
+  return text->substr(0, end);
+}
+
 std::optional<Figures> Capture::read() {
-  while (const std::optional<std::string_view> line = lines_.next()) {
+  while (const std::optional<std::string_view> line = next_line()) {
     try {
       if (std::optional<Figures> figures = parser_.take_line(*line))
         return figures;
     } catch (const uncache::Error& error) {
-      if (!lines_.line_is_unfinished()) // else the program was stopped while it wrote this line
+      if (!lines_.line_is_unfinished() || !rest_.empty()) // else the program was stopped while it wrote this line
         throw uncache::Error("{}, line {}: {}", path_.string(), lines_.line_number(), error.what());
     }
   }

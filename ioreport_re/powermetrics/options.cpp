@@ -219,6 +219,7 @@ Options parse_options(std::span<const std::string> arguments) {
   std::vector<std::string> words{"powermetrics"};
   words.append_range(arguments);
   std::vector<char*> argv;
+  argv.reserve(words.size() + 1);
   for (std::string& word : words)
     argv.push_back(word.data());
   argv.push_back(nullptr);

@@ -14,6 +14,6 @@ void read_header_line(std::string_view line, CaptureStore& store);
 [[nodiscard]] std::optional<CapturedReport> read_heading(std::string_view line, CaptureStore& store);
 
 /// Throws Error if a figure is not in the unit that Apple's program prints.
-void read_report_line(std::string_view line, Figures& figures, CaptureStore& store);
+void read_report_line(std::string_view text, Figures& figures, CaptureStore& store);
 
 } // namespace ioreport::powermetrics

@@ -16,8 +16,8 @@ const Channel energy{.key = {0x1'0000'02DF, 1},
 
 Element element(std::uint64_t value) { return {.key = energy.key, .type = energy.type, .values = {value}}; }
 
-/// Both libraries on stand-ins for the system, whose one counter reads `values` in turn.
-std::vector<Check> compare_on_stand_ins(const std::vector<std::uint64_t>& values) {
+/// Both libraries on stand-ins for the system, whose one counter moves by `step` each time that it is read.
+std::vector<Check> compare_on_stand_ins(int step) {
   using Array = Property::Array;
   using Dictionary = Property::Dictionary;
   const Array channel{{1}, {static_cast<std::int64_t>(energy.type.word())}, {"CPU Energy"}};
@@ -27,18 +27,19 @@ std::vector<Check> compare_on_stand_ins(const std::vector<std::uint64_t>& values
       {.id = energy.key.driver_id,
        .name = "pmgr",
        .properties = {{"IOReportLegendPublic", {true}}, {"IOReportLegend", {Array{Property{group}}}}}}};
-  stand_in::counters() = [values, next = 0UZ] mutable { return std::vector{element(values[next++ % values.size()])}; };
+  stand_in::counters() = [step, value = 100U] mutable { return std::vector{element(value += step)}; };
   return compare_with_system_library();
 }
 
 TEST(SystemLibrary, AgreesWhenItsCounterLiesBetweenOurs) {
-  const std::vector<Check> checks = compare_on_stand_ins({5, 6, 7});
+  const std::vector<Check> checks = compare_on_stand_ins(1);
   ASSERT_EQ(checks.size(), 2U);
   EXPECT_THAT(checks, testing::Each(testing::Field(&Check::verdict, passed))) << checks[0].reason << checks[1].reason;
 }
 
 TEST(SystemLibrary, DiffersWhenItDoesNot) {
-  EXPECT_THAT(compare_on_stand_ins({5, 8, 7}).at(1).reason, HasSubstr("reads 8, but ours 5 before and 7 after"));
+  EXPECT_THAT(compare_on_stand_ins(-1).at(1).reason,
+              testing::ContainsRegex("CPU Energy.*Apple's reads 9., but ours 9. before"));
 }
 
 TEST(SystemLibrary, ACounterThatOnlyOursGivesFails) {
