@@ -3,6 +3,7 @@
 #include "cli/common/command.h"
 
 #include <string>
+#include <vector>
 
 // Each command is made by one function, in a file of its own.
 namespace ioreport::commands {
@@ -11,7 +12,8 @@ using uncache::cli::Command;
 
 /// The options that every command accepts. They are parsed after the commands are made, so keep a reference.
 struct GlobalOptions {
-  std::string replay; ///< a recording or a scenario's machine.json; empty for the live machine
+  std::string replay;                 ///< a recording or a scenario's machine.json; empty for the live machine
+  std::vector<std::string> arguments; ///< the whole command line, as it was given
 };
 
 Command powermetrics_command();

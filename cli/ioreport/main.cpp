@@ -48,7 +48,7 @@ int main(int argc, char** argv) {
     const std::vector<std::string> arguments(argv + 1, argv + argc);
     if (const auto status = ioreport::commands::run_if_powermetrics(argv[0], arguments))
       return *status;
-    ioreport::commands::GlobalOptions global;
+    ioreport::commands::GlobalOptions global{.arguments = arguments};
     return uncache::cli::dispatch(ioreport::commands::program_command(global), arguments);
   });
 }

@@ -7,6 +7,7 @@
 #include "ioreport_re/recording/recorder.h"
 #include "support/error.h"
 
+#include <algorithm>
 #include <filesystem>
 
 namespace ioreport::commands {
@@ -26,6 +27,17 @@ struct RecordOptions {
   bool force = false;
   bool json = false;
 };
+
+/// The words after "--", exactly. The option parser takes one in brackets, such as "[ -f a ]", for a list.
+std::vector<std::string> exact_command(const std::vector<std::string>& parsed,
+                                       const std::vector<std::string>& arguments) {
+  if (parsed.empty())
+    return {};
+  const auto separator = std::ranges::find(arguments, "--");
+  if (arguments.end() - separator < 2 || separator[1] != parsed.front())
+    throw uncache::cli::UsageError(std::format("put -- before the command to run: -- {} ...", parsed.front()));
+  return {separator + 1, arguments.end()};
+}
 
 void check_output(const RecordOptions& options, const std::string& replay) {
   std::error_code absent;
@@ -175,7 +187,10 @@ Command record_command(const GlobalOptions& global) {
                    .help = "Also record network, disks, interrupts and Selective Forced Idle"},
                   {.names = "--json", .value = &options->json, .help = "Print the totals as JSON Lines"},
                   {.names = "COMMAND", .value = &options->command, .help = "After --, a command and its arguments"}},
-      .run = [options, &global] { return record(*options, global.replay); }};
+      .run = [options, &global] {
+        options->command = exact_command(options->command, global.arguments);
+        return record(*options, global.replay);
+      }};
   command.options.insert_range(command.options.begin() + 1, options->pace.options());
   return command;
 }

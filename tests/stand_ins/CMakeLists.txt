@@ -19,5 +19,6 @@ function(stand_in name)
 endfunction()
 
 stand_in(CoreFoundation SOURCES core_foundation.cpp)
-stand_in(IOKit SOURCES iokit.cpp hub.cpp LIBRARIES stand_in_CoreFoundation)
+stand_in(IOKit SOURCES iokit.cpp hub.cpp hid.cpp LIBRARIES stand_in_CoreFoundation)
 stand_in(libIOReport.dylib SOURCES libioreport.cpp LIBRARIES stand_in_IOKit)
+stand_in(libSystem.B.dylib SOURCES libsystem.cpp)

@@ -197,7 +197,7 @@ void Dashboard::draw_others(Canvas& canvas, Rect place) const {
   if (now_.gpu_temperature.mean && second.width >= 38)
     heat += ", GPU " + quantity(now_.gpu_temperature.mean, Kind::temperature);
   panel(first, subject::gpu, Kind::load, subject::gpu, Ink::green, load_and_speed(gpu.active, gpu.mhz), 100);
-  panel(second, "CPU heat", Kind::temperature, subject::cpu, Ink::red, heat, 110);
+  panel(second, "CPU temp", Kind::temperature, subject::cpu, Ink::red, heat, 110);
   panel(place, subject::system, Kind::power, subject::system, Ink::yellow,
         quantity(now_.system_power.watts(), Kind::power), {});
 }

@@ -104,6 +104,7 @@ void Summary::add_to(Series& series, const Metric& metric, double interval) cons
     // run, or time that another source has accounted for.
     seconds = std::min(metric.power->counted_seconds, seconds_ - series.mean.weight);
     series.joules = series.joules.value_or(0) + *metric.value * seconds;
+    series.estimate |= metric.power->counted_seconds > seconds + interval / 2; // only part of an average is ours
     note_source(series, *metric.power);
   }
   const WeightedMean part{.sum = *metric.value * seconds, .weight = seconds};

@@ -1,0 +1,1 @@
+uncache_tests(recording LIBRARIES uncache::ioreport_recording ZLIB::ZLIB)
