@@ -9,6 +9,7 @@
 #include "ioreport_re/recording/recorder.h"
 #include "ioreport_re/recording/replay.h"
 
+#include <array>
 #include <ctime>
 #include <filesystem>
 #include <format>
@@ -45,7 +46,7 @@ double peak_megabytes() {
 }
 
 void show(std::string_view what, double value, std::string_view unit, std::string_view target = "") {
-  uncache::cli::print(std::format("{:<52}{:>9.1f} {:<4}{}\n", what, value, unit, target));
+  uncache::cli::print(std::format("{:<56}{:>9.1f} {:<4}{}\n", what, value, unit, target));
   uncache::cli::flush_output();
 }
 
@@ -74,7 +75,7 @@ void sample_a_day(const std::filesystem::path& path) {
       std::ignore = model.measure(before, after);
     });
     recording += seconds_taken([&] { recorder.append(after); });
-    std::swap(before, after);
+    before = after;
     if (second == hour)
       first_hour_megabytes = peak_megabytes();
   }
@@ -90,12 +91,12 @@ void sample_a_day(const std::filesystem::path& path) {
 void report_the_day(const std::filesystem::path& path) {
   const double seconds = seconds_taken([&] {
     const std::unique_ptr<Source> source = open_replay(path);
-    Snapshot before;
-    source->read(before);
-    const Model model(source->machine(), before);
+    std::array<Snapshot, 2> pair;
+    source->read(pair[0]);
+    const Model model(source->machine(), pair[0]);
     display::Report report;
-    for (Snapshot after; source->read(after); std::swap(before, after))
-      report.summary.add(model.measure(before, after));
+    for (std::size_t next = 1; source->read(pair[next]); next = 1 - next)
+      report.summary.add(model.measure(pair[1 - next], pair[next]));
     std::ignore = display::report_page(report);
   });
   show("report the day as a page", seconds, "s", "target: under 5");

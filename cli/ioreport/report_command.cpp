@@ -3,7 +3,10 @@
 #include "cli/ioreport/display/report_page.h"
 #include "cli/ioreport/display/rows.h"
 #include "cli/ioreport/sampler.h"
+#include "ioreport_re/powermetrics/capture.h"
 #include "support/error.h"
+
+#include <filesystem>
 
 namespace ioreport::commands {
 namespace {
@@ -25,8 +28,21 @@ display::Report summarise_replay(std::unique_ptr<Source> source, const std::stri
   return report;
 }
 
+display::Report summarise_capture(const std::string& file) {
+  // Finding out that it is no recording has used up the first lines of a pipe.
+  if (!std::filesystem::is_regular_file(file))
+    throw uncache::Error("{} is no recording; save the output of powermetrics to a file first", file);
+  powermetrics::Capture capture(file);
+  display::Report report{.title = display::machine_title(capture.machine()),
+                         .utc_offset_s = capture.machine().utc_offset_s};
+  while (const std::optional<Figures> figures = capture.next())
+    report.summary.add(*figures);
+  return report;
+}
+
 display::Report summarise(const std::string& file) {
-  return summarise_replay(open_replay(file, uncache::cli::report), file);
+  std::unique_ptr<Source> source = try_open_replay(file, uncache::cli::report);
+  return source ? summarise_replay(std::move(source), file) : summarise_capture(file);
 }
 
 int report(const ReportOptions& options, const std::string& replay) {

@@ -9,9 +9,9 @@
 namespace ioreport::commands {
 namespace {
 
-Snapshot first_snapshot(Source& source, const std::string& name) {
-  Snapshot first;
-  if (!source.read(first))
+std::unique_ptr<Snapshot> first_snapshot(Source& source, const std::string& name) {
+  auto first = std::make_unique<Snapshot>();
+  if (!source.read(*first))
     throw uncache::Error("{} has no samples", name);
   return first;
 }
@@ -44,23 +44,23 @@ SourceOptions source_options(const std::vector<std::string>& channel_patterns) {
 }
 
 Sampler::Sampler(std::unique_ptr<Source> source, const std::string& name, const Pace& pace)
-    : source_(std::move(source)), after_(first_snapshot(*source_, name)), model_(machine(), after_),
+    : source_(std::move(source)), after_(first_snapshot(*source_, name)), model_(machine(), *after_),
       period_(pace.interval()),
       // A little less, so that jitter does not make an interval take in one more sample.
       shortest_replayed_seconds_(is_live() ? 0 : 0.98e-3 * static_cast<double>(pace.interval_ms.value_or(0))),
       intervals_left_(pace.count.value_or(UINT64_MAX)), due_(Clock::now() + period_) {}
 
 std::optional<Figures> Sampler::next() {
-  if (has_reached_count() || !source_->read(before_))
+  if (has_reached_count() || !source_->read(*before_))
     return std::nullopt;
   std::swap(before_, after_);
-  while (interval().seconds < shortest_replayed_seconds_ && source_->read(after_)) {
+  while (interval().seconds < shortest_replayed_seconds_ && source_->read(*after_)) {
   }
   --intervals_left_;
   // The beat does not drift, but after a pause it starts afresh, and does not catch up in a burst.
   const Clock::time_point now = Clock::now();
   due_ = (now - due_ > period_ / 2 || now < due_ ? now : due_) + period_;
-  return model_.measure(before_, after_);
+  return model_.measure(*before_, *after_);
 }
 
 display::Report Sampler::empty_report() const {

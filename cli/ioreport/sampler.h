@@ -39,8 +39,8 @@ public:
   [[nodiscard]] const Machine& machine() const { return source_->machine(); }
   [[nodiscard]] const Model& model() const { return model_; }
   [[nodiscard]] bool is_live() const { return source_->is_live(); }
-  [[nodiscard]] const Snapshot& latest() const { return after_; }
-  [[nodiscard]] Interval interval() const { return {before_, after_, machine().timebase}; }
+  [[nodiscard]] const Snapshot& latest() const { return *after_; }
+  [[nodiscard]] Interval interval() const { return {*before_, *after_, machine().timebase}; }
 
   /// When the next snapshot of a live machine is due.
   [[nodiscard]] Clock::time_point due() const { return due_; }
@@ -55,8 +55,8 @@ public:
 
 private:
   std::unique_ptr<Source> source_;
-  Snapshot before_;
-  Snapshot after_;
+  std::unique_ptr<Snapshot> before_ = std::make_unique<Snapshot>();
+  std::unique_ptr<Snapshot> after_;
   Model model_;
   std::chrono::milliseconds period_;
   double shortest_replayed_seconds_;

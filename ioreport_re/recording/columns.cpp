@@ -157,7 +157,7 @@ void Columns::encode(const Snapshot& snapshot, std::string& out) {
   elements_ = now;
 }
 
-void Columns::decode(std::string_view text, Snapshot& snapshot) {
+void Columns::decode(std::string_view text, std::uint64_t ticks) {
   ListParser parser(text);
   const std::span elements(elements_);
   parser.read_list(elements.size(), [&](std::size_t i, std::uint64_t number) {
@@ -165,14 +165,16 @@ void Columns::decode(std::string_view text, Snapshot& snapshot) {
     elements[i].type = ChannelType::from_word(word);
     elements[i].key = word == 0 ? ChannelKey{} : keys_[i];
   });
-  std::uint64_t last_time = snapshot.ticks;
+  std::uint64_t last_time = ticks;
   parser.read_list(elements.size(),
                    [&](std::size_t i, std::uint64_t number) { elements[i].timestamp = last_time += number; });
   for (std::size_t slot = 0; slot < value_columns; ++slot)
     parser.read_list(elements.size(), [&](std::size_t i, std::uint64_t number) { elements[i].values[slot] += number; });
   parser.read_list(sensors_.size(), [&](std::size_t i, std::uint64_t number) { sensors_[i] += number; });
   parser.finish();
+}
 
+void Columns::copy_to(Snapshot& snapshot) const {
   snapshot.elements = elements_;
   snapshot.sensors.resize(sensors_.size());
   std::ranges::transform(sensors_, snapshot.sensors.begin(), from_thousandths);

@@ -21,8 +21,10 @@ public:
   /// Appends the lists, each after a comma, and the bracket that ends the line's array.
   void encode(const Snapshot& snapshot, std::string& out);
 
-  /// Reads what `encode` wrote into the elements and sensors of `snapshot`, whose ticks must be set.
-  void decode(std::string_view text, Snapshot& snapshot);
+  /// Reads what `encode` wrote for a snapshot at `ticks`.
+  void decode(std::string_view text, std::uint64_t ticks);
+  /// Sets the elements and sensors of `snapshot` to those decoded last.
+  void copy_to(Snapshot& snapshot) const;
 
   /// More than `encode` ever appends.
   [[nodiscard]] std::size_t longest_text() const;

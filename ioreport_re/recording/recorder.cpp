@@ -17,8 +17,8 @@ gzFile create(const std::filesystem::path& path, Recorder::IfExists if_exists) {
   const int descriptor = ::open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | collision, 0666);
   if (descriptor < 0)
     throw uncache::system_error("create", path);
-  // "f" leaves out short matches, which in runs of digits cost more than they save. "T" writes plain text.
-  gzFile file = gzdopen(descriptor, path.extension() == ".gz" ? "w4f" : "wT");
+  // "h" codes bytes without looking for repeats: on digits, a fifth larger and four times as quick. "T" is plain text.
+  gzFile file = gzdopen(descriptor, path.extension() == ".gz" ? "wh" : "wT");
   if (file == nullptr) {
     ::close(descriptor);
     throw std::bad_alloc();

@@ -45,7 +45,8 @@ public:
         warn_(std::format("{}: the last line was cut short, and is left out", name_));
       return false;
     }
-    std::swap(snapshot, decoded_);
+    snapshot = head_;
+    columns_.copy_to(snapshot);
     return true;
   }
 
@@ -69,14 +70,13 @@ private:
       throw Error("{}", line.contains(recording::format_tag)
                             ? "a second recording starts here; keep each in its own file"
                             : "this is not a sample");
-    const std::uint64_t number = recording::decode_head(line.substr(1, head_end), decoded_);
+    const std::uint64_t number = recording::decode_head(line.substr(1, head_end), head_);
     if (number != count_)
       throw Error("found sample {} where {} belongs; each is stored as a change to the one before", number, count_);
-    if (decoded_.ticks < last_ticks_)
+    if (head_.ticks < last_ticks_)
       throw Error("the clock goes backwards");
-    columns_.decode(line.substr(head_end + 1), decoded_);
-    decoded_.tasks.reset();
-    last_ticks_ = decoded_.ticks;
+    columns_.decode(line.substr(head_end + 1), head_.ticks);
+    last_ticks_ = head_.ticks;
     ++count_;
   }
 
@@ -85,7 +85,7 @@ private:
   Machine machine_;
   recording::Columns columns_;
   Warn warn_;
-  Snapshot decoded_;
+  Snapshot head_;
   std::uint64_t count_ = 0;
   std::uint64_t last_ticks_ = 0;
 };

@@ -110,6 +110,17 @@ TEST(Report, SaysWhatItsTotalsLack) {
                     HasSubstr("not from a meter")));
 }
 
+TEST(Report, TakesSavedOutputOfPowermetrics) {
+  const TempDir folder;
+  for (const char* format : {"text", "plist"}) {
+    const std::string saved =
+        ioreport({"--replay", demo, "powermetrics", "-s", "cpu_power", "-n", "119", "-f", format}).out;
+    write_file(folder / "saved", "me@mac ~ % sudo powermetrics\n" + saved);
+    EXPECT_NEAR(metric(ioreport({"report", folder / "saved", "--json"}), "combined_power_w")["joules"],
+                metric(ioreport({"report", demo, "--json"}), "combined_power_w")["joules"], 0.5);
+  }
+}
+
 TEST(Report, ThePageHasChartsAndLoadsNothing) {
   const std::string page = ioreport({"report", demo, "--html"}).out;
   EXPECT_THAT(page, AllOf(HasSubstr("<svg"), HasSubstr("Load of each core"), HasSubstr("Simulated")));
