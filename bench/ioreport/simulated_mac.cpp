@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <format>
+#include <ranges>
 #include <span>
 
 namespace ioreport::bench {

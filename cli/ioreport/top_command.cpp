@@ -6,6 +6,7 @@
 #include "cli/ioreport/sampler.h"
 
 #include <algorithm>
+#include <format>
 #include <thread>
 
 namespace ioreport::commands {

@@ -7,6 +7,7 @@
 #include "tests/stand_ins/libsystem.h"
 
 #include <cstdlib>
+#include <ranges>
 #include <regex>
 #include <sstream>
 
