@@ -8,7 +8,7 @@
 #include <optional>
 #include <string>
 
-struct cs_insn;
+struct cs_insn; // NOLINT(readability-identifier-naming): capstone names it
 
 namespace uncache::disasm {
 

@@ -56,7 +56,7 @@ Line Lister::line_of(const Instruction& instruction, ByteView bytes) {
   Line line{.address = instruction.address,
             .spelling = analysis_.reader().decoder().spell(instruction, bytes),
             .target = instruction.target};
-  if (instruction.data && instruction.data->address != UINT64_MAX) {
+  if (instruction.data) {
     const DataText& text = data_.get(instruction.data->address, [&] {
       const auto operand = describe(analysis_.resolver(), *instruction.data);
       const Address address = instruction.data->address;

@@ -8,6 +8,7 @@
 #include <array>
 #include <format>
 #include <set>
+#include <utility>
 
 namespace uncache::disasm {
 namespace {

@@ -8,6 +8,8 @@
 #include "symbols/query/name_matcher.h"
 #include "symbols/query/strings.h"
 
+#include <utility>
+
 namespace uncache::disasm {
 namespace {
 

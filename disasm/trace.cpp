@@ -189,7 +189,7 @@ std::optional<Call> Tracer::call_at(const Instruction& instruction, Registers re
     return std::nullopt;
   apply_run(instruction, registers);
   call.returns_at_once = returns_at_once(*body_, instruction);
-  for (Register i = 0; i < call.arguments.size(); ++i)
+  for (Register i = 0; i < Call::argument_count; ++i)
     if (registers[i].kind == Value::Kind::constant)
       call.arguments[i] = registers[i].number;
   return call;

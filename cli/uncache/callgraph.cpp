@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <format>
 #include <memory>
+#include <utility>
 
 namespace uncache::cli {
 namespace {

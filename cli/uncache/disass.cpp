@@ -35,7 +35,7 @@ std::vector<std::span<const Range>> split_into_jobs(std::span<const Range> funct
   return jobs;
 }
 
-void print_listings(std::deque<disasm::Lister>& listers, std::span<const Range> functions, Range shown, bool json) {
+void print_functions(std::deque<disasm::Lister>& listers, std::span<const Range> functions, Range shown, bool json) {
   const std::vector<std::span<const Range>> jobs = split_into_jobs(functions);
   while (listers.size() < std::min<std::size_t>(jobs.size(), std::thread::hardware_concurrency()))
     listers.emplace_back(listers.front().analysis().image());
@@ -90,7 +90,7 @@ int disass(Inputs& inputs, DisassOptions options) {
     if (options.html)
       disasm::write_page(listers.front(), selection.functions, shown, print);
     else
-      print_listings(listers, selection.functions, shown, inputs.json);
+      print_functions(listers, selection.functions, shown, inputs.json);
   });
   return 0;
 }

@@ -8,6 +8,8 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <format>
+#include <utility>
 
 namespace uncache::cli {
 namespace {

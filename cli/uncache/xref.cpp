@@ -10,6 +10,7 @@
 #include <charconv>
 #include <format>
 #include <memory>
+#include <utility>
 
 namespace uncache::cli {
 namespace {

@@ -8,6 +8,7 @@
 #include "tests/disasm/tiny_library.h"
 
 #include <random>
+#include <utility>
 
 // Shapes of code that shipped libraries have and the samples lack. The encodings are those of LLVM's assembler.
 namespace uncache::test {

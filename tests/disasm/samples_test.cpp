@@ -1,6 +1,7 @@
 #include "tests/common/corpus.h"
 
 #include <map>
+#include <ranges>
 #include <set>
 
 // The commands on every sample cache, against the libraries that went into it.

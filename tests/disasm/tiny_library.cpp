@@ -3,6 +3,7 @@
 #include "support/byte_writer.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace uncache::test {
 namespace {
