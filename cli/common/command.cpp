@@ -1,6 +1,8 @@
 #include "cli/common/command.h"
 
+#include "cli/common/completions.h"
 #include "cli/common/console.h"
+#include "cli/common/man_page.h"
 #include "support/suggest.h"
 
 #include <CLI/CLI.hpp>
@@ -48,6 +50,8 @@ int dispatch(const Command& program, std::span<const std::string> arguments) {
   const Command* chosen = &program;
   app.get_formatter()->enable_footer_formatting(false);
   app.set_version_flag("--version", program.name + " " UNCACHE_VERSION);
+  std::string generate;
+  app.add_option("--generate", generate)->check(CLI::IsMember({"man", "bash", "zsh", "fish"}))->group("");
   describe(app, program, chosen);
   try {
     app.parse(std::vector(arguments.rbegin(), arguments.rend()));
@@ -62,6 +66,10 @@ int dispatch(const Command& program, std::span<const std::string> arguments) {
     for (const Command& command : chosen->commands)
       commands.consider(command.name);
     throw UsageError(error.what() + commands.hint());
+  }
+  if (!generate.empty()) {
+    print(generate == "man" ? man_page(program, UNCACHE_VERSION) : completions(program, generate));
+    return 0;
   }
   if (!chosen->run) {
     print_to_stderr(app.help());

@@ -39,9 +39,11 @@ struct Command {
   std::vector<Option> options{};     ///< a parent's options are accepted after its commands too
   std::function<int()> run{};        ///< returns the exit status; owns the variables of `options`
   std::list<Command> commands{};
+  std::string own_help{}; ///< the --help of a command that parses its own arguments
 };
 
 /// Parses `arguments` (without the program's name) and runs the command that they name.
+/// `--generate man`, `bash`, `zsh` or `fish` prints the man page or the completions instead.
 int dispatch(const Command& program, std::span<const std::string> arguments);
 
 } // namespace uncache::cli

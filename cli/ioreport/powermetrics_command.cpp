@@ -109,7 +109,8 @@ std::optional<int> run_if_powermetrics(std::string_view program, std::span<const
 Command powermetrics_command() {
   return {.name = std::string(name),
           .summary = "Stand in for Apple's powermetrics, with its options and output; see its own --help",
-          .examples = {"ioreport powermetrics -s cpu_power,gpu_power -i 1000 -n 5"}};
+          .examples = {"ioreport powermetrics -s cpu_power,gpu_power -i 1000 -n 5"},
+          .own_help = std::string(powermetrics::usage())};
 }
 
 } // namespace ioreport::commands
