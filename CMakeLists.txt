@@ -20,6 +20,7 @@ add_subdirectory(ioreport_re)
 add_subdirectory(cli)
 add_subdirectory(samples)
 add_subdirectory(bench/ioreport)
+add_subdirectory(packaging)
 
 if(UNCACHE_TESTS)
   enable_testing()

@@ -4,22 +4,58 @@ BUILD := build/release
 BIN := $(BUILD)/bin
 export PATH := $(PATH):$(CURDIR)/.deps/bin
 
-.PHONY: all configure test lint clean
+DEMO_CACHE := $(BUILD)/samples/caches/macos27-arm64e
+DEMO_OUTPUT := $(BUILD)/demo
+
+# zsh leaves the tilde of PREFIX=~/.local as it is.
+with_home = $(patsubst ~/%,$(HOME)/%,$(1))
+
+.PHONY: all setup configure demo test sanitize lint bench installable install package clean
+.NOTPARALLEL: # the targets share one build folder, and Ninja uses every core
 
 all: configure
-	cmake --build --preset release --target uncache ioreport samples
+	cmake --build --preset release --target programs samples
 
-configure:
+setup:
 	@scripts/setup
+
+configure: setup
 	@cmake --preset release --log-level=WARNING
+
+demo: all
+	@printf '\n# Rebuild libIOReport from a model of the macOS 27 cache, and check that it stands alone\n'
+	$(BIN)/uncache -c $(DEMO_CACHE) extract libIOReport -o $(DEMO_OUTPUT)
+	$(BIN)/uncache check $(DEMO_OUTPUT)/usr/lib/libIOReport.dylib
+	@printf '\n# Read one of its functions, with its calls and CFStrings named\n'
+	$(BIN)/uncache -c $(DEMO_CACHE) disass libIOReport -f _IOReportChannelGetUnit
+	@printf '\n# Replay a recording of a simulated Mac\n'
+	$(BIN)/ioreport --replay samples/recordings/demo.jsonl.gz sample -n 2
 
 test: configure
 	cmake --build --preset release
 	ctest --preset release
 
-lint:
-	@scripts/setup
+sanitize: setup
+	@cmake --preset sanitize --log-level=WARNING
+	cmake --build --preset sanitize
+	ctest --preset sanitize
+
+lint: setup
 	scripts/lint
+
+# make bench [CACHE=PATH] [BENCH_FLAGS='--cold --runs 3']
+bench: configure
+	cmake --build --preset release --target uncache ioreport_bench
+	python3 bench/uncache --build $(BUILD) $(BENCH_FLAGS) $(if $(CACHE),"$(call with_home,$(CACHE))")
+
+installable: configure
+	cmake --build --preset release --target installable
+
+install: installable
+	cmake --install $(BUILD) --prefix "$(call with_home,$(PREFIX))"
+
+package: installable
+	cpack --config $(BUILD)/CPackConfig.cmake
 
 clean:
 	rm -rf build

@@ -5,6 +5,8 @@ if(LINUX)
   set(CMAKE_BUILD_RPATH "${PROJECT_SOURCE_DIR}/.deps/lib")
   set(CMAKE_INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}/uncache")
   add_link_options(LINKER:--as-needed)
+else()
+  set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON) # the libraries stay where Homebrew put them
 endif()
 
 find_package(Threads REQUIRED)

@@ -4,6 +4,11 @@ set(UNCACHE_STANDARD_HEADERS
   <algorithm> <array> <chrono> <filesystem> <format> <functional> <map> <memory> <mutex> <optional> <ranges> <span>
   <string> <unordered_map> <variant> <vector>)
 
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
+add_custom_target(programs)
+add_custom_target(installable) # all that `cmake --install` and `cpack` need
+add_dependencies(installable programs)
+
 function(uncache_add_folder_sources target)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   target_sources(${target} PRIVATE ${sources})
@@ -29,15 +34,16 @@ function(uncache_library name)
   endif()
   if(NOT arg_INTERNAL)
     install(TARGETS ${target} EXPORT uncache-targets FILE_SET HEADERS DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/uncache")
+    add_dependencies(installable ${target})
   endif()
 endfunction()
 
-# uncache_program(NAME libraries...) makes and installs bin/NAME.
+# uncache_program(NAME libraries...) makes bin/NAME. packaging/ says where it is installed.
 function(uncache_program name)
   add_executable(${name})
   uncache_add_folder_sources(${name})
   target_link_libraries(${name} PRIVATE ${ARGN})
-  install(TARGETS ${name} RUNTIME_DEPENDENCY_SET runtime)
+  add_dependencies(programs ${name})
 endfunction()
 
 # uncache_tests(NAME [LIBRARIES libraries...] [PROGRAMS targets...]) makes tests/NAME_tests, one CTest entry.
