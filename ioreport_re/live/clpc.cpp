@@ -51,7 +51,7 @@ Table load_table(const std::filesystem::path& updates) {
   return table;
 }
 
-std::uint32_t parse_key(std::string_view text) {
+std::uint32_t parse_key(const std::string& text) {
   std::uint32_t key = 0;
   if (text.size() != 8 || std::from_chars(text.data(), text.data() + 8, key, 16).ptr != text.data() + 8)
     throw Error("the key \"{}\" is not 8 hexadecimal digits", text);

@@ -15,7 +15,7 @@ namespace {
 using uncache::ByteView;
 using uncache::Error;
 
-enum class Request : std::uint8_t { read = 5, key_at_index = 8, key_info = 9 };
+enum class Request : std::uint8_t { none = 0, read = 5, key_at_index = 8, key_info = 9 };
 
 /// SMCParamStruct, which goes in and comes out.
 struct Message {

@@ -163,7 +163,10 @@ struct Decode {
       throw Error("not an integer in its range");
     number = from.get<Number>();
   }
-  static void into(std::string& text, const json& from) { text = require(from, json::value_t::string); }
+  static void into(std::string& text, const json& from) {
+    require(from, json::value_t::string);
+    from.get_to(text);
+  }
   static void into(ChannelType& type, const json& from) { type = ChannelType::from_word(get<std::uint64_t>(from)); }
   static void into(Unit& unit, const json& from) { into(unit.word, from); }
   static void into(Sensor::Kind& kind, const json& from) {
@@ -189,12 +192,15 @@ struct Decode {
   }
   static void into(List auto& items, const json& from) {
     items.clear();
-    if (!from.is_null())
-      for (const json& item : require(from, json::value_t::array))
-        into(items.emplace_back(), item);
+    if (from.is_null())
+      return;
+    require(from, json::value_t::array);
+    for (const json& item : from)
+      into(items.emplace_back(), item);
   }
   static void into(Map auto& entries, const json& from) {
-    for (const auto& [key, value] : require(from, json::value_t::object).items())
+    require(from, json::value_t::object);
+    for (const auto& [key, value] : from.items())
       into(entries[key], value);
   }
   static void into(auto& record, const json& from) {
@@ -203,7 +209,8 @@ struct Decode {
 
   static void member(auto& value, const json& object, const char* key) {
     static const json absent;
-    const auto found = require(object, json::value_t::object).find(key);
+    require(object, json::value_t::object);
+    const auto found = object.find(key);
     try {
       into(value, found == object.end() ? absent : *found);
     } catch (const Error& error) {
@@ -218,10 +225,9 @@ struct Decode {
     return value;
   }
 
-  static const json& require(const json& value, json::value_t type) {
+  static void require(const json& value, json::value_t type) {
     if (value.type() != type)
       throw Error("found {} where {} belongs", value.type_name(), json(type).type_name());
-    return value;
   }
 };
 

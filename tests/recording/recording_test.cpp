@@ -134,7 +134,7 @@ TEST_F(Recording, CutAnywhereItGivesTheSamplesWrittenBefore) {
     const std::string bytes = read_file(folder / name);
     for (std::size_t size = header_size; size <= bytes.size(); size += 5) {
       const auto count_by = [&](std::size_t end) {
-        return std::size_t(std::ranges::upper_bound(ends, end) - ends.begin());
+        return static_cast<std::size_t>(std::ranges::upper_bound(ends, end) - ends.begin());
       };
       // A sample is whole a few bytes before its line and its block end.
       ASSERT_THAT(read_text(bytes.substr(0, size)), SizeIs(AllOf(Ge(count_by(size)), Le(count_by(size + 10))))) << size;
