@@ -65,7 +65,7 @@ Unit random_unit(Dice& dice) {
   if (!dice.one_in(3))
     return Unit::of(quantity, (3 * static_cast<int>(dice.below(9))) - 12);
   const std::uint64_t power_of_two = (Unit::exponent_bias + dice.pick<std::uint64_t>({3, 10, 13, 20, 23, 43})) << 40;
-  const std::uint64_t extra = dice.pick<std::uint64_t>({0, 0, 0, 0, 4, 8, 0x8000'0003, 1ULL << 48});
+  const auto extra = dice.pick<std::uint64_t>({0, 0, 0, 0, 4, 8, 0x8000'0003, 1ULL << 48});
   return {Unit::of(quantity).word | (dice.one_in(8) ? 1ULL << (48 + dice.below(2)) : power_of_two | extra)};
 }
 
@@ -93,8 +93,8 @@ ChannelData random_channel(Dice& dice, Format format) {
     channel.segments = random_segments(dice, count);
 
   ChannelData data{channel, {}};
-  for (std::int16_t index = 0; index < count; ++index)
-    data.elements.push_back(random_element(dice, channel, index));
+  for (int index = 0; index < count; ++index)
+    data.elements.push_back(random_element(dice, channel, static_cast<std::int16_t>(index)));
   if (dice.one_in(20))
     damage(dice, data);
   return data;

@@ -161,6 +161,7 @@ Property read_nested(Ref object, int depth) {
 
 } // namespace
 
+// NOLINTNEXTLINE(bugprone-exception-escape): where there is an object, the library has loaded
 void Release::operator()(Ref object) const noexcept { api().release(object); }
 
 Owned create(const Property& property) {

@@ -33,6 +33,7 @@ public:
 
   Json run(const vectors::Signature& signature) {
     std::vector<std::uint64_t> arguments;
+    arguments.reserve(signature.parameters.size());
     for (const Parameter& parameter : signature.parameters)
       arguments.push_back(pass(parameter.kind, call_[parameter.name]));
     const std::uint64_t result = guest_.machine.call(function(signature.function), arguments);

@@ -45,9 +45,9 @@ IoStatus call_method(Guest& guest, Port connection, std::uint32_t selector, Addr
   const std::uint32_t wanted = scalars_out_count == 0 ? 0 : guest.machine.load<std::uint32_t>(scalars_out_count);
   if (scalars_in_count > most_scalars || wanted > most_scalars)
     throw Crash("it passes IOKit more than {} numbers", most_scalars);
-  std::vector<std::uint64_t> inputs;
-  for (std::uint64_t index = 0; index < scalars_in_count; ++index)
-    inputs.push_back(guest.machine.load(scalars_in + (index * 8)));
+  std::vector<std::uint64_t> inputs(scalars_in_count);
+  for (std::size_t index = 0; index < inputs.size(); ++index)
+    inputs[index] = guest.machine.load(scalars_in + (index * 8));
   guest.machine.spend_memory(struct_in_size); // the log keeps it
   std::vector<std::uint64_t> outputs(wanted);
   const IoResult<MethodReply> reply =

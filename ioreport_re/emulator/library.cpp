@@ -50,7 +50,8 @@ void Library::map_pages(const macho::Image& image, const std::vector<binary::Nam
   const auto add = [&](Range range, std::uint32_t protection) {
     if (!Range{0, Machine::private_space - slide_}.covers(range))
       throw Error("the address {:#x} is beyond the emulator's memory", range.start);
-    if ((total += range.size) > largest_image)
+    total += range.size;
+    if (total > largest_image)
       throw Error("it is larger than {} MiB", largest_image >> 20);
     for (Address page = uncache::align_down(range.start, Machine::page_size); page < range.end();
          page += Machine::page_size)

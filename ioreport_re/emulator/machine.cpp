@@ -65,7 +65,9 @@ Machine::Machine() : engine_(open_engine(), [](uc_engine* engine) { uc_close(eng
 
 void Machine::add_hooks() {
   const uc_cb_hookcode_t on_block = [](uc_engine* engine, std::uint64_t, std::uint32_t size, void* self) {
-    if ((static_cast<Machine*>(self)->instructions_ += size / 4) > instruction_limit)
+    std::uint64_t& count = static_cast<Machine*>(self)->instructions_;
+    count += size / 4;
+    if (count > instruction_limit)
       uc_emu_stop(engine);
   };
   const uc_cb_hookintr_t on_exception = [](uc_engine* engine, std::uint32_t number, void* self) {

@@ -53,6 +53,7 @@ void serve(std::span<const std::string> arguments) {
 } // namespace
 } // namespace ioreport::emulator
 
+// NOLINTNEXTLINE(bugprone-exception-escape): only allocation can fail in the handler
 int main(int argc, char** argv) {
   if (argc < 2 || argc > 3 || argv[1][0] == '-') {
     std::cerr << "usage: ioreport-emulator DYLIB [NAMES] < CALLS\n"

@@ -13,7 +13,7 @@ bool uses_c_conventions(const Call& call) {
   const auto is_plain = [](const Json& answer) { return answer == 0 || answer == skip_answer; };
   const bool names_nothing = is_one_of(call, {"SelectChannelsInGroup", "CopyChannelsInGroup"}) && !call.text("group") &&
                              !call.text("subgroup");
-  return !std::all_of(answers.begin(), answers.end(), is_plain) || names_nothing || call["source"].contains("$same");
+  return !std::ranges::all_of(answers, is_plain) || names_nothing || call["source"].contains("$same");
 }
 
 bool merges_samples(const Call& call) {
@@ -64,7 +64,7 @@ bool hides_a_failure(const Call& call) {
   };
   return member(call.env(), "iterator_valid_for") == 0 ||
          (is_one_of(call, {"CopyChannelsForDriver", "CopyChannelsForDrivers"}) &&
-          std::any_of(registry.begin(), registry.end(), is_anonymous));
+          std::ranges::any_of(registry, is_anonymous));
 }
 
 bool filters_what_it_then_drops(const Call& call) {

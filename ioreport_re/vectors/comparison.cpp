@@ -56,7 +56,7 @@ void simplify_aggregate(Json& aggregate) {
 void simplify(Json& value) {
   if (!value.is_structured())
     return;
-  std::for_each(value.begin(), value.end(), simplify);
+  std::ranges::for_each(value, simplify);
   if (value.contains("$f") && std::isnan(std::bit_cast<double>(to_word(value["$f"]))))
     value = "NaN"; // its sign depends on the processor
   else if (value.contains(legend_key::channel))

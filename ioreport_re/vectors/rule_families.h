@@ -17,14 +17,12 @@ inline bool is_one_of(const Call& call, std::initializer_list<std::string_view> 
   return std::ranges::contains(functions, call.function());
 }
 
-inline bool holds(const Json& list, const Json& item) {
-  return std::find(list.begin(), list.end(), item) != list.end();
-}
+inline bool holds(const Json& list, const Json& item) { return std::ranges::contains(list, item); }
 
 /// Whether `test` is true of a value or of anything inside it.
 inline bool anywhere(const Json& json, const std::function<bool(const Json&)>& test) {
   const auto is_inside = [&](const Json& item) { return anywhere(item, test); };
-  return test(json) || (json.is_structured() && std::any_of(json.begin(), json.end(), is_inside));
+  return test(json) || (json.is_structured() && std::ranges::any_of(json, is_inside));
 }
 
 } // namespace ioreport::vectors

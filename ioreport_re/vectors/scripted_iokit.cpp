@@ -16,10 +16,10 @@ constexpr std::uint32_t scripted_update_selector = 3;
 bool service_matches(const Json& service, const Json& matching) {
   if (matching.contains("IOProviderClass") && matching["IOProviderClass"] != member(service, "class"))
     return false;
-  const auto wanted = member(matching, "IOPropertyMatch").items();
-  return std::all_of(wanted.begin(), wanted.end(), [&](const auto& entry) {
-    return member(member(service, "properties"), entry.key().c_str()) == entry.value();
-  });
+  for (const auto& [key, wanted] : member(matching, "IOPropertyMatch").items())
+    if (member(member(service, "properties"), key.c_str()) != wanted)
+      return false;
+  return true;
 }
 
 } // namespace
@@ -72,6 +72,7 @@ bool ScriptedIoKit::iterator_is_valid(Port iterator) {
   return iterator == iterator_port && (limit.is_null() || handed_out_ < limit.get<std::size_t>());
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): only allocation can fail
 void ScriptedIoKit::release(Port object) noexcept {
   if (object == hub_port)
     log_.push_back({{"call", "IOObjectRelease"}});
@@ -99,6 +100,7 @@ IoResult<Port> ScriptedIoKit::open(Port service, std::uint32_t type) {
   return service == hub_port ? status.transform([] { return connection_port; }) : std::unexpected(invalid_port);
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): only allocation can fail
 void ScriptedIoKit::close(Port /*connection*/) noexcept { log_.push_back({{"call", "IOServiceClose"}}); }
 
 IoResult<MethodReply> ScriptedIoKit::call(Port connection, const MethodCall& method) {
@@ -131,6 +133,7 @@ IoResult<std::span<const std::byte>> ScriptedIoKit::map_memory(Port /*connection
   });
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): only allocation can fail
 void ScriptedIoKit::unmap_memory(Port /*connection*/, std::uint32_t memory_type,
                                  const std::byte* /*address*/) noexcept {
   log_.push_back({{"call", "IOConnectUnmapMemory"}, {"memory_type", hex_word(memory_type)}});

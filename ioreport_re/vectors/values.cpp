@@ -15,7 +15,7 @@ using uncache::Error;
 
 bool fits_depth(const Json& json, int levels) {
   const auto fits = [&](const Json& item) { return fits_depth(item, levels - 1); };
-  return !json.is_structured() || (levels > 0 && std::all_of(json.begin(), json.end(), fits));
+  return !json.is_structured() || (levels > 0 && std::ranges::all_of(json, fits));
 }
 
 template <typename T>

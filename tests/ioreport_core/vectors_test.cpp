@@ -105,7 +105,7 @@ TEST(VerifyVectors, FailsIfNoneRan) {
 TEST(VerifyVectors, NamesTheLineThatIsNoVector) {
   for (const std::string& line : {std::string("{"), std::string("[]"), std::string(9000, '[') + std::string(9000, ']'),
                                   std::string(R"({"function":"IOReportNew","inputs":{},"output":{}})")}) {
-    const Outcome outcome = verify_text(scale_vector + "\n" + line);
+    const Outcome outcome = verify_text(std::format("{}\n{}", scale_vector, line));
     EXPECT_EQ(outcome.status, 1);
     EXPECT_THAT(outcome.err, HasSubstr("mine.jsonl:2: not a usable vector"));
   }

@@ -16,7 +16,7 @@ Ref create(const Property& property);
 /// An object of a kind that Property lacks, such as a HID client.
 Ref create_opaque(std::any payload);
 
-Property read(Ref object);
+Property read(Ref ref);
 std::any& payload(Ref object);
 
 /// What has been created and not yet released.
@@ -25,6 +25,6 @@ std::size_t live_objects();
 } // namespace stand_in
 
 extern "C" {
-void CFRelease(stand_in::Ref object);
+void CFRelease(stand_in::Ref ref);
 void CFArrayAppendValue(stand_in::Ref array, stand_in::Ref value);
 }
