@@ -36,7 +36,7 @@ int fit(std::string_view path, std::string_view name) {
 }
 
 /// The images whose paths get the highest score above 0.
-std::vector<std::size_t> best_of(const auto& named, auto image_of, auto score) {
+std::vector<std::size_t> best_of(const auto& named, const auto& image_of, const auto& score) {
   std::vector<std::size_t> best;
   int highest = 1;
   for (const auto& item : named) {

@@ -44,17 +44,20 @@ SlideInfo::SlideInfo(ByteView info, ByteView contents, Address address, unsigned
       std::vector<Lazy<PageSlots>>(std::min(starts_.size() / 2, align_up(contents.size(), page_size_) / page_size_));
 }
 
-void SlideInfo::walk_page(std::uint64_t page, std::uint64_t end, auto visit) const {
+SlideInfo::PageSlots SlideInfo::walk_page(std::uint64_t page) const {
   const std::uint64_t first = page * page_size_;
-  end = std::min(end, first + page_size_);
+  const std::uint64_t end = first + page_size_;
+  for (std::uint64_t line = first; line < end; line += 64)
+    contents_.prefetch(line);
+  PageSlots slots{};
   unsigned links_left = page_size_ / 4; // more can only come from chains that overlap
   const auto follow = [&](std::uint64_t offset) {
     for (std::uint32_t step = 1; step != 0 && offset < end; offset += step) {
       const macho::ChainLink link = encoding_.decode(contents_, offset);
-      if (links_left-- == 0 || link.pointer.is_bind())
+      if (links_left-- == 0 || link.pointer.is_bind() || offset % 4 != 0)
         throw Error("slide info: the chain at {:#x} is damaged", address_ + offset);
       if (link.is_pointer)
-        visit(offset, link.pointer);
+        slots[(offset - first) / 256] |= std::uint64_t{1} << (offset / 4 % 64);
       step = link.next;
     }
   };
@@ -66,7 +69,7 @@ void SlideInfo::walk_page(std::uint64_t page, std::uint64_t end, auto visit) con
       for (unsigned set = extras_.read<std::uint8_t>((start * bitmap_size) + byte); set != 0; set &= set - 1)
         follow(first + (32 * byte) + (4 * static_cast<std::uint64_t>(std::countr_zero(set))));
   } else if (version_ == 2 ? (start & 0x4000) != 0 : start == 0xFFFF) {
-    return;
+    return slots;
   } else if (version_ == 3 || version_ == 5) {
     follow(first + start);
   } else if ((start & 0x8000) == 0) {
@@ -79,34 +82,30 @@ void SlideInfo::walk_page(std::uint64_t page, std::uint64_t end, auto visit) con
       follow(first + (4 * bits(extra, 0, offset_bits)));
     }
   }
+  return slots;
 }
 
 void SlideInfo::collect(Range range, std::vector<macho::Fixup>& out) const {
-  const std::size_t before = out.size();
+  constexpr std::uint64_t group_size = 64 * 4;
   const std::uint64_t start = std::max(range.start, address_) - address_;
-  const std::uint64_t end = std::max(range.end(), address_) - address_;
-  for (std::uint64_t page = start / page_size_; page * page_size_ < end && page < slots_.size(); ++page)
-    walk_page(page, end, [&](std::uint64_t offset, const macho::Pointer& pointer) {
-      if (offset >= start)
-        out.push_back({address_ + offset, pointer});
-    });
-  if (const std::span added = std::span(out).subspan(before); !extras_.empty() && version_ != 1)
-    std::ranges::sort(added, {}, &macho::Fixup::slot); // the chains of one page may interleave
+  const std::uint64_t end =
+      std::min<std::uint64_t>(std::max(range.end(), address_) - address_, slots_.size() * page_size_);
+  for (std::uint64_t group = align_down(start, group_size); group < end; group += group_size) {
+    const PageSlots& slots = slots_of(group >> std::countr_zero(page_size_));
+    for (std::uint64_t set = slots[(group & (page_size_ - 1)) / group_size]; set != 0; set &= set - 1)
+      if (const std::uint64_t offset = group + (4 * static_cast<std::uint64_t>(std::countr_zero(set)));
+          offset >= start && offset < end)
+        out.emplace_back(address_ + offset, encoding_.decode(contents_, offset).pointer);
+  }
 }
 
 std::optional<macho::Pointer> SlideInfo::pointer_at(Address slot) const {
   const std::uint64_t offset = slot - address_;
   const std::uint64_t page = offset >> std::countr_zero(page_size_);
-  if (offset % 4 != 0 || page >= slots_.size())
+  if (offset % 4 != 0 || page >= slots_.size() ||
+      (slots_of(page)[(offset & (page_size_ - 1)) / 256] >> (offset / 4 % 64) & 1) == 0)
     return std::nullopt;
-  const PageSlots& slots = slots_[page].get([&] {
-    PageSlots found;
-    walk_page(page, UINT64_MAX,
-              [&](std::uint64_t at, const macho::Pointer&) { found.set((at & (page_size_ - 1)) / 4); });
-    return found;
-  });
-  return slots[(offset & (page_size_ - 1)) / 4] ? std::optional(encoding_.decode(contents_, offset).pointer)
-                                                : std::nullopt;
+  return encoding_.decode(contents_, offset).pointer;
 }
 
 } // namespace uncache::dsc

@@ -4,7 +4,7 @@
 #include "support/byte_view.h"
 #include "support/lazy.h"
 
-#include <bitset>
+#include <array>
 #include <optional>
 #include <vector>
 
@@ -22,10 +22,13 @@ public:
 
 private:
   static constexpr std::uint32_t largest_page = 0x4000;
-  using PageSlots = std::bitset<largest_page / 4>;
+  using PageSlots = std::array<std::uint64_t, largest_page / 4 / 64>; ///< a bit for each 4 bytes
 
-  /// Calls `visit(offset in the mapping, pointer)` for the pointers of a page, or at least those before `end`.
-  void walk_page(std::uint64_t page, std::uint64_t end, auto visit) const;
+  [[nodiscard]] PageSlots walk_page(std::uint64_t page) const;
+  /// Several images share a page, so its chains are walked once and remembered.
+  [[nodiscard]] const PageSlots& slots_of(std::uint64_t page) const {
+    return slots_[page].get([&] { return walk_page(page); });
+  }
 
   std::uint32_t version_;
   ByteView contents_;

@@ -48,10 +48,10 @@ public:
   /// With its size, but no address or segment.
   [[nodiscard]] macho::Section header(Added kind) const;
 
-  static constexpr bool is_provisional(Address address) { return address >> 56 == 0xFF; }
+  static constexpr bool is_provisional(Address address) { return address >> 56 == provisional_tag; }
   static constexpr Address provisional_start(Added kind) {
     // Halfway into its range, so that a small negative offset from it still tells the kind.
-    return (Address{0xFF} << 56) | (Address{std::to_underlying(kind)} << 40) | (Address{1} << 39);
+    return (provisional_tag << 56) | (Address{std::to_underlying(kind)} << 40) | (Address{1} << 39);
   }
   void place(Added kind, Address start) { starts_[std::to_underlying(kind)] = start; }
   /// A real address stays as it is.
@@ -62,6 +62,8 @@ public:
   }
 
 private:
+  static constexpr Address provisional_tag = 0x08;
+
   macho::Cpu cpu_;
   std::array<ByteWriter, added_kinds> contents_;
   std::array<Address, added_kinds> starts_{};

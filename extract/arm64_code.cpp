@@ -77,7 +77,7 @@ private:
     if (stub == lost)
       dylib_.losses.add(Loss::call, site);
     else if (stub != no_call)
-      dylib_.patches.push_back({site, stub, Patch::Kind::branch});
+      dylib_.patches.emplace_back(site, stub, Patch::Kind::branch);
   }
 
   std::uint32_t target_index(const symbols::PageUse& use) {
@@ -176,8 +176,8 @@ private:
     if (target.becomes_load && !is_page)
       dylib_.set_word(site.address, arm64::with_registers(arm64::pointer_load(dylib_.source.cpu.pointer_size()),
                                                           arm64::rd(site.word), arm64::rn(site.word)));
-    dylib_.patches.push_back(
-        {site.address, *target.replacement, is_page ? Patch::Kind::page : Patch::Kind::page_offset});
+    dylib_.patches.emplace_back(site.address, *target.replacement,
+                                is_page ? Patch::Kind::page : Patch::Kind::page_offset);
   }
 
   Dylib& dylib_;

@@ -5,7 +5,9 @@
 #include "support/parallel.h"
 
 #include <algorithm>
+#include <map>
 #include <mutex>
+#include <thread>
 
 namespace uncache::extract {
 namespace {
@@ -54,15 +56,19 @@ std::vector<Outcome> extract_all(const dsc::Cache& cache, const Batch& batch) {
   const std::vector<Outcome*> order = by_size(cache, outcomes);
 
   std::mutex mutex;
+  std::map<std::thread::id, Extractor> extractors;
   std::size_t finished = 0;
   parallel_for(order.size(), [&](std::size_t i) {
-    thread_local Extractor extractor;
+    Extractor& extractor = [&]() -> Extractor& {
+      const std::scoped_lock lock(mutex);
+      return extractors.try_emplace(std::this_thread::get_id(), cache).first->second;
+    }();
     Outcome& outcome = *order[i];
     try {
       const std::string_view path = cache.entries()[outcome.image].path;
       if (cache.index_of(path) != outcome.image)
         throw Error("an earlier image has the same install name");
-      ExtractedImage image = extractor.extract(cache, cache.image(outcome.image));
+      ExtractedImage image = extractor.extract(outcome.image);
       tree.write(path, image);
       outcome.losses = std::move(image.losses);
     } catch (const Error& error) {

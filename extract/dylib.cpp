@@ -4,18 +4,21 @@
 
 namespace uncache::extract {
 
-Dylib::Dylib(const dsc::Cache& from, const macho::Image& image)
-    : cache(from), source(image), resolver(image), imports(resolver.imports()), annex(image.cpu),
-      indirect_symbols(2 * imports.all().size()) {
+Dylib::Dylib(const dsc::Cache& from, const macho::Image& image, symbols::ExportMemo& memo)
+    : cache(from), source(image), resolver(image, &memo), imports(resolver.imports()), annex(image.cpu),
+      indirect_symbols(image) {
   std::vector<Range> segments;
-  std::uint64_t data_size = 0;
+  std::uint64_t data_size = 0, code_size = 0;
   for (const macho::Segment& segment : image.segments)
     if (segment.is_own && segment.range.size != 0) {
       segments.push_back(segment.range);
       const std::uint64_t size = cache.bytes(segment.range, "segment").size();
-      data_size += (segment.protection & macho::vm_prot_execute) == 0 ? size : 0;
+      ((segment.protection & macho::vm_prot_execute) == 0 ? data_size : code_size) += size;
     }
   std::ranges::sort(segments, {}, &Range::start);
+  constexpr std::uint64_t code_per_patch = 32; // generous: room that is never touched costs nothing
+  patches.reserve(code_size / code_per_patch);
+  added_pointers.reserve(imports.all().size());
   pointers.reserve(data_size / image.cpu.pointer_size());
   for (const Range segment : segments)
     cache.collect_pointers(segment, pointers);

@@ -2,6 +2,7 @@
 
 #include "dsc/cache.h"
 #include "extract/annex.h"
+#include "extract/indirect_symbols.h"
 #include "extract/losses.h"
 #include "support/address_map.h"
 #include "symbols/resolver.h"
@@ -12,23 +13,23 @@
 
 namespace uncache::extract {
 
-/// A change to 32 bits of the image. Patches apply in order, once addresses are final.
+/// A change to a word of the image. Patches apply in order, once addresses are final.
 struct Patch {
-  enum class Kind : std::uint8_t {
+  enum class Kind : std::uint64_t {
     word,         ///< `target` is the value itself
     branch,       ///< of a b or bl
     page,         ///< of an adrp
     page_offset,  ///< of an add, load or store
     relative,     ///< the distance from the site
     image_offset, ///< the distance from the Mach-O header
+    stub,         ///< a whole stub that jumps through the slot at `target`
   };
-  Address site = 0;
-  Address target = 0;
-  Kind kind = Kind::word;
-};
+  Patch(Address where, Address to, Kind how) : target(to), site(where & ((Address{1} << 60) - 1)), kind(how) {}
 
-/// An index into the source's symbol table or, beyond its end, into Dylib::added_symbols.
-using SymbolIndex = std::uint32_t;
+  Address target;
+  Address site : 60;
+  Kind kind : 4;
+};
 
 struct AddedSymbol {
   std::string name;
@@ -39,7 +40,7 @@ struct AddedSymbol {
 /// The one model of an image on its way out of the cache. The bytes stay in the cache until the writer copies them;
 /// passes only record what has to differ.
 struct Dylib {
-  Dylib(const dsc::Cache& from, const macho::Image& image);
+  Dylib(const dsc::Cache& from, const macho::Image& image, symbols::ExportMemo& memo);
 
   const dsc::Cache& cache;
   const macho::Image& source;
@@ -56,8 +57,7 @@ struct Dylib {
   std::vector<Patch> patches;
   Annex annex;
   std::deque<AddedSymbol> added_symbols;
-  /// For the indirect symbol table: what each stub and GOT slot is called, or one of the two special entries.
-  AddressMap<SymbolIndex> indirect_symbols;
+  IndirectSymbols indirect_symbols;
   Losses losses;
 
   /// In the image's own segments, or added to them.
@@ -72,7 +72,7 @@ struct Dylib {
   /// Null if the cache lists no pointer there.
   [[nodiscard]] macho::Pointer* pointer_at(Address slot);
   [[nodiscard]] std::span<macho::Fixup> pointers_in(Range range);
-  void set_word(Address site, std::uint32_t value) { patches.push_back({site, value, Patch::Kind::word}); }
+  void set_word(Address site, std::uint32_t value) { patches.emplace_back(site, value, Patch::Kind::word); }
   /// Stores a number as wide as a pointer.
   void set_plain(Address slot, std::uint64_t value);
   SymbolIndex add_symbol(AddedSymbol symbol);

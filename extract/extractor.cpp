@@ -27,12 +27,14 @@ void repair(Dylib& dylib) {
 
 } // namespace
 
-ExtractedImage Extractor::extract(const dsc::Cache& cache, const macho::Image& image) {
+ExtractedImage Extractor::extract(std::size_t index) {
+  const dsc::Cache& cache = *cache_;
+  const macho::Image& image = cache.image(index);
   if (!image.cpu.is_arm64() && !image.cpu.is_x86_64())
     throw Error("{} code cannot be repaired", image.cpu.name());
   if (image.cpu.type != cache.cpu().type)
     throw Error("it is {} code in an {} cache", image.cpu.name(), cache.cpu().name());
-  Dylib dylib(cache, image);
+  Dylib dylib(cache, image, memo_);
   repair(dylib);
 
   // Nothing may be added from here on: addresses are final.

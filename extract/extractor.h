@@ -2,6 +2,7 @@
 
 #include "dsc/cache.h"
 #include "support/byte_writer.h"
+#include "symbols/exports.h"
 
 #include <cstddef>
 #include <memory>
@@ -20,9 +21,14 @@ struct ExtractedImage {
 /// Rebuilds images one after another in the same memory. Each thread needs one of its own.
 class Extractor {
 public:
-  [[nodiscard]] ExtractedImage extract(const dsc::Cache& cache, const macho::Image& image);
+  explicit Extractor(const dsc::Cache& cache) : cache_(&cache) {}
+
+  /// `index` is into the cache's entries.
+  [[nodiscard]] ExtractedImage extract(std::size_t index);
 
 private:
+  const dsc::Cache* cache_;
+  symbols::ExportMemo memo_;
   std::unique_ptr<std::byte[]> buffer_; // NOLINT(modernize-avoid-c-arrays): a vector would zero it first
   std::size_t capacity_ = 0;
 };

@@ -54,7 +54,7 @@ void Got::survey(const macho::Section& section) {
       const Pointer& pointer = held.front().pointer;
       if (Address& known = known_slot(pointer); known == 0)
         known = slot;
-      dylib_->indirect_symbols.insert(slot, binder_->symbol_of(pointer));
+      dylib_->indirect_symbols.set(slot, binder_->symbol_of(pointer));
     } else if (plain.decode(bytes, slot - section.range.start).is_pointer) {
       continue; // a lost pointer, or a lazily loaded library's own chain
     } else if (const symbols::Import* import = dylib_->resolver.listed_import(slot)) {
@@ -87,7 +87,7 @@ Address Got::take_slot(Signing signing) {
 
 void Got::fill(Address slot, const Pointer& pointer) {
   dylib_->added_pointers.push_back({slot, pointer});
-  dylib_->indirect_symbols.insert(slot, binder_->symbol_of(pointer));
+  dylib_->indirect_symbols.set(slot, binder_->symbol_of(pointer));
   if (Address& known = known_slot(pointer); known == 0)
     known = slot;
 }

@@ -43,7 +43,7 @@ private:
 
   void set_relative(const objc::Text& text, std::optional<Address> target) {
     if (target)
-      dylib_.patches.push_back({text.field, *target, Patch::Kind::relative});
+      dylib_.patches.emplace_back(text.field, *target, Patch::Kind::relative);
     else
       dylib_.losses.add(Loss::reference, text.field);
   }

@@ -13,7 +13,12 @@ ObjcStrings::ObjcStrings(Dylib& dylib) : dylib_(&dylib) {
   const macho::Section* first = dylib.source.find_section("__objc_selrefs");
   if (first == nullptr)
     return;
-  const std::size_t expected = macho::fixups_in(dylib.pointers, first->range).size();
+  const std::span<const macho::Fixup> listed = dylib.pointers_in(first->range);
+  const std::size_t expected = listed.size();
+  const Range pool = dylib.cache.objc_pool();
+  const ByteView strings = dylib.cache.find_bytes(pool.start);
+  for (const macho::Fixup& reference : listed)
+    strings.prefetch(reference.pointer.target - pool.start);
   references_ = AddressMap<Address>(expected);
   by_hash_ = AddressMap<OwnString>(expected);
   for (const macho::Section& section : dylib.source.sections)

@@ -12,7 +12,7 @@ void restore_personalities(Dylib& dylib, Got& got) {
     if (dylib.source.contains(slot))
       continue;
     if (const auto own = got.replace_shared(slot, field))
-      dylib.patches.push_back({field, *own, Patch::Kind::image_offset});
+      dylib.patches.emplace_back(field, *own, Patch::Kind::image_offset);
     else
       dylib.losses.add(Loss::reference, field);
   }
@@ -57,7 +57,7 @@ void restore_distances(Dylib& dylib, Got& got, const macho::Section& section, co
     if (!content || (layout.only_swift_names &&
                      (content->is_bind() ? !is_swift_name(dylib.binds[content->bind].symbol) : target == slot)))
       continue;
-    dylib.patches.push_back({field, *got.replace_shared(slot, field) + (target - slot), Patch::Kind::relative});
+    dylib.patches.emplace_back(field, *got.replace_shared(slot, field) + (target - slot), Patch::Kind::relative);
     at += 4 - layout.step;
   }
 }

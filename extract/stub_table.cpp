@@ -9,15 +9,11 @@ namespace {
 using arm64::with_registers;
 constexpr unsigned selector_stub_size = 32;
 
-void write_instruction(Dylib& dylib, Address at, arm64::Word word, Patch::Kind kind, Address target) {
-  dylib.set_word(at, word);
-  dylib.patches.push_back({at, target, kind});
-}
-
-void write_slot_load(Dylib& dylib, Address at, unsigned reg, Address slot) {
-  const arm64::Word load = arm64::pointer_load(dylib.source.cpu.pointer_size());
-  write_instruction(dylib, at, with_registers(arm64::adrp, reg), Patch::Kind::page, slot);
-  write_instruction(dylib, at + 4, with_registers(load, reg, reg), Patch::Kind::page_offset, slot);
+void write_selector_load(Dylib& dylib, Address at, Address reference) {
+  dylib.set_word(at, with_registers(arm64::adrp, 1));
+  dylib.patches.emplace_back(at, reference, Patch::Kind::page);
+  dylib.set_word(at + 4, with_registers(arm64::pointer_load(dylib.source.cpu.pointer_size()), 1, 1));
+  dylib.patches.emplace_back(at + 4, reference, Patch::Kind::page_offset);
 }
 
 } // namespace
@@ -58,26 +54,10 @@ std::optional<Address> StubTable::slot_for(Address origin, const symbols::Destin
   });
 }
 
-void StubTable::write_stub(Address at, Address slot) {
-  const macho::Cpu cpu = dylib_->source.cpu;
-  if (cpu.is_x86_64()) {
-    constexpr std::uint32_t jmp_rip = 0x25FF;
-    dylib_->set_word(at, jmp_rip);
-    dylib_->patches.push_back({at + 2, slot - 4, Patch::Kind::relative});
-  } else if (cpu.signs_pointers()) {
-    write_instruction(*dylib_, at, with_registers(arm64::adrp, 17), Patch::Kind::page, slot);
-    write_instruction(*dylib_, at + 4, with_registers(arm64::add_x, 17, 17), Patch::Kind::page_offset, slot);
-    dylib_->set_word(at + 8, with_registers(arm64::ldr_x, 16, 17));
-    dylib_->set_word(at + 12, arm64::braa_x16_x17);
-  } else {
-    write_slot_load(*dylib_, at, 16, slot);
-    dylib_->set_word(at + 8, arm64::br_x16);
-  }
-}
+void StubTable::write_stub(Address at, Address slot) { dylib_->patches.emplace_back(at, slot, Patch::Kind::stub); }
 
 void StubTable::name_stub(Address stub, Address slot) {
-  const SymbolIndex* symbol = dylib_->indirect_symbols.find(slot);
-  dylib_->indirect_symbols.insert(stub, symbol != nullptr ? *symbol : macho::indirect_symbol_abs);
+  dylib_->indirect_symbols.set(stub, dylib_->indirect_symbols.find(slot).value_or(macho::indirect_symbol_abs));
   stub_of_slot_.insert(slot, stub);
 }
 
@@ -86,7 +66,7 @@ std::optional<Address> StubTable::selector_stub(Address selector, Address slot) 
     return *known;
   return strings_->reference_to(selector).transform([&](Address reference) {
     const Address stub = dylib_->annex.add_zeros(Added::selector_stubs, selector_stub_size);
-    write_slot_load(*dylib_, stub, 1, reference);
+    write_selector_load(*dylib_, stub, reference);
     write_stub(stub + 8, slot);
     for (unsigned offset = 8 + stub_size(dylib_->source.cpu); offset < selector_stub_size; offset += 4)
       dylib_->set_word(stub + offset, arm64::brk_1);

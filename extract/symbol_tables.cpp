@@ -131,9 +131,9 @@ private:
   [[nodiscard]] std::uint32_t indirect_entry(const PlacedSection& section, std::uint64_t offset) const {
     const Address address =
         (section.added ? Annex::provisional_start(*section.added) : section.header.range.start) + offset;
-    const SymbolIndex* repaired = dylib_.indirect_symbols.find(address);
+    const auto repaired = dylib_.indirect_symbols.find(address);
     const SymbolIndex symbol =
-        repaired != nullptr ? *repaired : dylib_.source.indirect_symbol(address).value_or(macho::indirect_symbol_abs);
+        repaired ? *repaired : dylib_.source.indirect_symbol(address).value_or(macho::indirect_symbol_abs);
     if (symbol < new_index_.size())
       return new_index_[symbol];
     return symbol == macho::indirect_symbol_local ? symbol : macho::indirect_symbol_abs;

@@ -42,26 +42,59 @@ std::vector<WritableSegment> copy_segments(const Dylib& dylib, const Layout& lay
   return segments;
 }
 
-std::optional<std::uint32_t> patched(std::uint32_t word, Patch::Kind kind, Address site, Address target,
-                                     Address header) {
-  switch (kind) {
-  case Patch::Kind::word:
-    return static_cast<std::uint32_t>(target);
-  case Patch::Kind::branch:
-    return arm64::with_branch_target(word, site, target);
-  case Patch::Kind::page:
-    return arm64::with_page(word, site, target);
-  case Patch::Kind::page_offset:
-    return arm64::with_page_offset(word, target);
-  case Patch::Kind::relative:
-    return std::in_range<std::int32_t>(static_cast<std::int64_t>(target - site))
-               ? std::optional(static_cast<std::uint32_t>(target - site))
-               : std::nullopt;
-  case Patch::Kind::image_offset:
-    return std::in_range<std::uint32_t>(target - header) ? std::optional(static_cast<std::uint32_t>(target - header))
-                                                         : std::nullopt;
+template <typename T>
+std::optional<std::uint32_t> narrowed(std::uint64_t distance) {
+  return std::in_range<T>(static_cast<std::int64_t>(distance)) ? std::optional(static_cast<std::uint32_t>(distance))
+                                                               : std::nullopt;
+}
+
+/// Each returns false, and changes nothing, if the target is out of reach.
+bool write_stub(macho::Cpu cpu, const WritableSegment& segment, Address at, Address slot) {
+  using namespace arm64;
+  if (cpu.is_x86_64()) {
+    const auto distance = narrowed<std::int32_t>(slot - (at + 6));
+    if (distance) {
+      macho::store(segment, at, std::uint16_t{0x25FF}); // jmp [rip + distance]
+      macho::store(segment, at + 2, *distance);
+    }
+    return distance.has_value();
   }
-  std::unreachable();
+  const unsigned reg = cpu.signs_pointers() ? 17 : 16;
+  const auto page = with_page(with_registers(adrp, reg), at, slot);
+  const auto offset =
+      with_page_offset(with_registers(cpu.signs_pointers() ? add_x : pointer_load(cpu.pointer_size()), reg, reg), slot);
+  if (!page || !offset)
+    return false;
+  if (cpu.signs_pointers())
+    macho::store(segment, at, std::array{*page, *offset, with_registers(ldr_x, 16, 17), braa_x16_x17});
+  else
+    macho::store(segment, at, std::array{*page, *offset, br_x16});
+  return true;
+}
+
+bool apply(const macho::Image& image, const WritableSegment& segment, Patch::Kind kind, Address site, Address target) {
+  const auto old = ByteView(segment.contents, "segment").read<std::uint32_t>(site - segment.range.start);
+  const auto set = [&](std::optional<std::uint32_t> word) {
+    if (word)
+      macho::store(segment, site, *word);
+    return word.has_value();
+  };
+  if (kind == Patch::Kind::branch) [[likely]]
+    return set(arm64::with_branch_target(old, site, target));
+  switch (kind) {
+  case Patch::Kind::page:
+    return set(arm64::with_page(old, site, target));
+  case Patch::Kind::page_offset:
+    return set(arm64::with_page_offset(old, target));
+  case Patch::Kind::relative:
+    return set(narrowed<std::int32_t>(target - site));
+  case Patch::Kind::image_offset:
+    return set(narrowed<std::uint32_t>(target - image.address()));
+  case Patch::Kind::stub:
+    return write_stub(image.cpu, segment, site, target);
+  default:
+    return set(static_cast<std::uint32_t>(target));
+  }
 }
 
 void apply_patches(Dylib& dylib, const std::vector<WritableSegment>& segments) {
@@ -75,11 +108,7 @@ void apply_patches(Dylib& dylib, const std::vector<WritableSegment>& segments) {
         throw Error("its metadata at {:#x} runs out of its segment", site);
       segment = *holder;
     }
-    const auto old = ByteView(segment.contents, "segment").read<std::uint32_t>(site - segment.range.start);
-    if (const auto word =
-            patched(old, patch.kind, site, dylib.annex.final_address(patch.target), dylib.source.address()))
-      macho::store(segment, site, *word);
-    else
+    if (!apply(dylib.source, segment, patch.kind, site, dylib.annex.final_address(patch.target)))
       dylib.losses.add(Loss::out_of_reach, site);
   }
 }
@@ -87,7 +116,8 @@ void apply_patches(Dylib& dylib, const std::vector<WritableSegment>& segments) {
 void finalize_pointers(Dylib& dylib) {
   for (macho::Fixup& fixup : dylib.added_pointers)
     fixup.slot = dylib.annex.final_address(fixup.slot);
-  std::ranges::sort(dylib.added_pointers, {}, &macho::Fixup::slot);
+  if (!std::ranges::is_sorted(dylib.added_pointers, {}, &macho::Fixup::slot))
+    std::ranges::sort(dylib.added_pointers, {}, &macho::Fixup::slot);
   const auto listed = std::ssize(dylib.pointers);
   dylib.pointers.append_range(dylib.added_pointers);
   std::ranges::inplace_merge(dylib.pointers, dylib.pointers.begin() + listed, {}, &macho::Fixup::slot);

@@ -42,7 +42,7 @@ void restore_x86_64_code(Dylib& dylib, Got& got) {
       if (!got.is_shared_slot(target) || map.is_data(field))
         continue;
       if (const auto slot = got.replace_shared(target, field)) {
-        dylib.patches.push_back({field, *slot - 4 - *immediate, Patch::Kind::relative});
+        dylib.patches.emplace_back(field, *slot - 4 - *immediate, Patch::Kind::relative);
         at += 4;
       }
     }

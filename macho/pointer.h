@@ -93,11 +93,11 @@ struct PointerEncoding {
   std::uint64_t delta_mask = 0;        ///< for the delta_mask formats
   std::uint32_t max_valid_pointer = 0; ///< for ptr_32
 
-  [[nodiscard]] ChainLink decode(ByteView bytes, std::uint64_t offset) const {
+  [[nodiscard, gnu::always_inline]] ChainLink decode(ByteView bytes, std::uint64_t offset) const {
     return decode(width == 8 ? bytes.read<std::uint64_t>(offset) : bytes.read<std::uint32_t>(offset));
   }
 
-  [[nodiscard]] ChainLink decode(std::uint64_t word) const {
+  [[nodiscard, gnu::always_inline]] ChainLink decode(std::uint64_t word) const {
     switch (format) {
     case PointerFormat::arm64e_shared_cache:
       return decode_shared_cache(word);

@@ -48,6 +48,9 @@ public:
   }
 
   [[nodiscard]] std::string_view name(std::uint64_t index) const {
+    // Tables are mostly read in order.
+    if (const std::uint64_t ahead = (index + 12) * record_size_; records_.holds(ahead, 4))
+      strings_.prefetch(records_.read<std::uint32_t>(ahead));
     return strings_.c_string(records_.read<std::uint32_t>(index * record_size_));
   }
 

@@ -50,8 +50,8 @@ private:
 
   [[nodiscard]] std::size_t position(std::uint64_t key) const {
     const std::size_t mask = entries_.size() - 1;
-    const std::uint64_t mixed = key * 0x9E3779B97F4A7C15;
-    std::size_t at = ((mixed ^ (mixed >> 29)) * 0xBF58476D1CE4E5B9 >> 32) & mask;
+    // Fibonacci hashing spreads a run of evenly spaced addresses, such as a table of stubs, with almost no collision.
+    std::size_t at = (key * 0x9E3779B97F4A7C15) >> std::countl_zero(mask);
     while (entries_[at].key != key && entries_[at].key != unused)
       at = (at + 1) & mask;
     return at;

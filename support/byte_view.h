@@ -56,6 +56,12 @@ public:
     return value;
   }
 
+  /// Starts fetching a byte that will soon be read. Strings in a cache's pools are each a miss in memory.
+  void prefetch(std::uint64_t offset) const {
+    if (offset < size())
+      __builtin_prefetch(&bytes_[offset]);
+  }
+
   /// The text up to the next NUL, or nothing if the view ends first.
   [[nodiscard]] std::optional<std::string_view> find_c_string(std::uint64_t offset) const {
     const std::size_t end = text().find('\0', offset);

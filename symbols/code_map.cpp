@@ -28,6 +28,8 @@ std::uint64_t CodeMap::branches_and_pages(ByteView bytes) {
     last_block = {};
     words = static_cast<std::byte*>(std::memcpy(last_block.data(), words, align_down(bytes.size(), 4)));
   }
+  for (std::uint64_t line = 0; line < block_size; line += 64) // the processor does not fetch ahead across pages
+    bytes.prefetch((8 * block_size) + line);
   std::array<std::uint8_t, count> hits{};
   for (std::size_t i = 0; i < count; ++i) { // vectorised
     arm64::Word word = 0;

@@ -4,9 +4,10 @@
 
 namespace uncache::symbols {
 
-ImportTable::ImportTable(const macho::Image& image) : image_(&image) {
+ImportTable::ImportTable(const macho::Image& image, ExportMemo* memo) : image_(&image) {
   const macho::SymbolTable table = image.symbols();
   const bool two_level = (image.header.flags & macho::mh_twolevel) != 0;
+  imports_.reserve(table.size());
   for (std::uint32_t i = 0; i < table.size(); ++i)
     if (const macho::Symbol symbol = table.unnamed(i); symbol.is(macho::n_undf))
       imports_.push_back({table.name(i), i, two_level ? symbol.ordinal() : macho::ordinal_flat_lookup,
@@ -15,7 +16,7 @@ ImportTable::ImportTable(const macho::Image& image) : image_(&image) {
   by_address_ = AddressMap<std::uint32_t>(imports_.size());
   for (std::uint32_t i = 0; i < imports_.size(); ++i) {
     Import& import = imports_[i];
-    resolve(import);
+    resolve(import, memo);
     if (import.is_missing) {
       ++missing_count_;
       last_missing_ = i;
@@ -26,7 +27,7 @@ ImportTable::ImportTable(const macho::Image& image) : image_(&image) {
   }
 }
 
-void ImportTable::resolve(Import& import) const {
+void ImportTable::resolve(Import& import, ExportMemo* memo) const {
   if (import.ordinal < 0) { // looked up in all images at run time; a pointer to it is named by its target
     import.is_missing = import.weak;
     return;
@@ -34,7 +35,8 @@ void ImportTable::resolve(Import& import) const {
   try {
     const macho::Image* library =
         import.ordinal == macho::ordinal_self ? image_ : image_->dependency(import.ordinal - 1);
-    import.definition = library != nullptr ? find_export(*library, import.name) : std::nullopt;
+    if (library != nullptr)
+      import.definition = memo != nullptr ? memo->find(*library, import.name) : find_export(*library, import.name);
     if (import.definition)
       import.definition->address = import.definition->image->space().canonical(import.definition->address);
     import.is_missing = import.definition ? import.definition->address == 0 : import.weak || image_->space().is_cache();

@@ -28,7 +28,7 @@ struct Import {
 /// An image's imports, each resolved as dyld would resolve it.
 class ImportTable {
 public:
-  explicit ImportTable(const macho::Image& image);
+  explicit ImportTable(const macho::Image& image, ExportMemo* memo = nullptr);
 
   [[nodiscard]] std::span<const Import> all() const { return imports_; }
   /// The install name in the load command that the import is bound through, if it is bound through one.
@@ -48,7 +48,7 @@ public:
   [[nodiscard]] const Import* sole_missing() const { return missing_count_ == 1 ? &imports_[last_missing_] : nullptr; }
 
 private:
-  void resolve(Import& import) const;
+  void resolve(Import& import, ExportMemo* memo) const;
 
   const macho::Image* image_;
   std::vector<Import> imports_;

@@ -122,6 +122,11 @@ MethodList Reader::methods(Address field) {
   const Entries found = entries(list.place, static_cast<std::uint32_t>(3 * width_));
   list.flags = found.flags;
   list.methods.reserve(found.count);
+  if ((found.flags & MethodList::direct_selectors) != 0 && space_->selector_base()) {
+    const ByteView pool = space_->find_bytes(*space_->selector_base()), table = space_->find_bytes(found.first);
+    for (std::uint64_t i = 0; i < found.count; ++i)
+      pool.prefetch(table.read<std::uint32_t>(i * found.stride));
+  }
   for (Address entry = found.first; list.methods.size() < found.count; entry += found.stride)
     list.methods.push_back((found.flags & MethodList::relative) != 0
                                ? relative_method(entry, found.flags)

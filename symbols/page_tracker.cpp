@@ -16,10 +16,11 @@ bool stores_register(Word word, unsigned reg) {
   return ((stores_pair || stores_one) && rd(word) == reg) || (stores_pair && bits(word, 10, 5) == reg);
 }
 
+bool is_mov(Word word) { return (word & 0xFFE0FFE0) == 0xAA0003E0; }
+
 bool copies_register(Word word, unsigned reg) {
-  const bool is_mov = (word & 0xFFE0FFE0) == 0xAA0003E0;
   const bool is_csel = (word & 0xFFE00C00) == 0x9A800000;
-  return ((is_mov || is_csel) && rm(word) == reg) || (is_csel && rn(word) == reg);
+  return ((is_mov(word) || is_csel) && rm(word) == reg) || (is_csel && rn(word) == reg);
 }
 
 } // namespace
@@ -34,8 +35,19 @@ void PageTracker::search(Address adrp) {
   doubtful_.clear();
   is_certain_ = true;
   may_reach_orphans_ = returns_page_ = false;
+  first_copy_.reset();
   pending_.assign(1, adrp + 4);
   run_pending();
+
+  // The page may be used only after it has moved to another register.
+  for (int moves = 0; moves < 4 && first_copy_ && uses_.certain.empty(); ++moves) {
+    const Address copy = *std::exchange(first_copy_, std::nullopt);
+    register_ = rd(word_at(copy));
+    visited_.reset();
+    doubtful_.clear();
+    pending_.assign(1, copy + 4);
+    run_pending();
+  }
 
   // An `adrp` that ends an outlined function is completed by that function's callers.
   if (returns_page_ && uses_.certain.empty())
@@ -79,6 +91,8 @@ void PageTracker::walk(Address from) {
     const Word word = word_at(at);
     if (is_certain_ && (stores_register(word, register_) || copies_register(word, register_)))
       uses_.escapes = true;
+    if (is_certain_ && !first_copy_ && is_mov(word) && rm(word) == register_)
+      first_copy_ = at;
     if (!step(at, word))
       return;
     if (ends_flow(word)) {

@@ -90,6 +90,7 @@ private:
   bool is_certain_ = true;
   bool may_reach_orphans_ = false;
   bool returns_page_ = false;
+  std::optional<Address> first_copy_; ///< a mov from the register
 };
 
 } // namespace uncache::symbols

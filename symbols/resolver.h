@@ -39,11 +39,11 @@ struct ImportMatch {
 /// Tables are made on first use. Each thread needs a Resolver of its own.
 class Resolver {
 public:
-  explicit Resolver(const macho::Image& image) : image_(&image) {}
+  explicit Resolver(const macho::Image& image, ExportMemo* memo = nullptr) : image_(&image), memo_(memo) {}
 
   [[nodiscard]] const macho::Image& image() const { return *image_; }
   [[nodiscard]] const ImportTable& imports() const {
-    return imports_.get([&] { return ImportTable(*image_); });
+    return imports_.get([&] { return ImportTable(*image_, memo_); });
   }
   const NameTable& names() { return names_of(*image_); }
   const NameTable& names_of(const macho::Image& image) { return tables_.try_emplace(&image, image).first->second; }
@@ -69,6 +69,7 @@ private:
   [[nodiscard]] Name name_import(const ImportMatch& match) const;
 
   const macho::Image* image_;
+  ExportMemo* memo_;
   Lazy<ImportTable> imports_;
   Lazy<AddressMap<const Import*>> imports_by_slot_;
   std::map<const macho::Image*, NameTable> tables_;

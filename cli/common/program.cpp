@@ -24,7 +24,7 @@ void end_on_signal(int number, siginfo_t* info, void* /*context*/) {
     ::_exit(1);
   }
   std::signal(number, SIG_DFL);
-  std::raise(number);
+  std::raise(number); // delivered when this handler returns
 }
 
 void handle_signals() {

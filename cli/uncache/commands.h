@@ -9,6 +9,7 @@ namespace uncache::cli {
 Command info_command(Inputs& inputs);
 Command list_command(Inputs& inputs);
 Command extract_command(Inputs& inputs);
+Command check_command(Inputs& inputs);
 Command disass_command(Inputs& inputs);
 Command xref_command(Inputs& inputs);
 Command callgraph_command(Inputs& inputs);

@@ -7,6 +7,10 @@
 #include <string>
 #include <vector>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace uncache::cli {
 namespace {
 
@@ -27,6 +31,7 @@ Command describe_program(Inputs& inputs) {
               info_command(inputs),
               list_command(inputs),
               extract_command(inputs),
+              check_command(inputs),
               disass_command(inputs),
               xref_command(inputs),
               callgraph_command(inputs),
@@ -58,12 +63,21 @@ void accept_leading_cache(const Command& program, std::vector<std::string>& argu
     *first = "--cache=" + *first;
 }
 
+/// By default glibc hands large blocks back to the kernel, and each image then pays for fresh pages again.
+void keep_freed_memory() {
+#ifdef __GLIBC__
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 128 << 20);
+#endif
+}
+
 } // namespace
 } // namespace uncache::cli
 
 int main(int argc, char** argv) {
   using namespace uncache::cli;
   return run_program("uncache", [&] {
+    keep_freed_memory();
     Inputs inputs;
     const Command program = describe_program(inputs);
     std::vector<std::string> arguments(argv + 1, argv + argc);

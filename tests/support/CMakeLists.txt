@@ -1,1 +1,1 @@
-uncache_tests(support LIBRARIES uncache::support ZLIB::ZLIB)
+uncache_tests(support LIBRARIES uncache::cli_common ZLIB::ZLIB)

@@ -1,0 +1,1 @@
+uncache_tests(cache LIBRARIES uncache::symbols PROGRAMS uncache)

@@ -1,0 +1,1 @@
+uncache_tests(extract LIBRARIES uncache::extract uncache::disasm PROGRAMS uncache)
