@@ -77,7 +77,8 @@ File::File(ByteView bytes, std::string path, const AddressSpace* libraries)
       continue;
     if (!bytes_.holds(segment.file_offset, segment.file_size))
       throw Error("it is cut short: segment {} ends past its {} bytes", segment.name, bytes_.size());
-    if ((mapped += segment.file_size) > bytes_.size())
+    mapped += segment.file_size;
+    if (mapped > bytes_.size())
       throw Error("segment {} shares its bytes with another", segment.name);
     mappings.push_back({{segment.range.start, segment.file_size},
                         bytes_.slice(segment.file_offset, segment.file_size),

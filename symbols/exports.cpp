@@ -36,10 +36,10 @@ std::optional<Definition> ExportMemo::find(const macho::Image& library, std::str
   if (++questions_ < 4096) // one image is done before the table would have been cleared
     return find_export(library, pooled_name);
   entries_.resize(std::size_t{1} << index_bits);
-  Entry& entry =
-      entries_[(reinterpret_cast<std::uintptr_t>(pooled_name.data()) * 0x9E3779B97F4A7C15) >> (64 - index_bits)];
-  if (entry.name != pooled_name.data() || entry.library != &library)
-    entry = {pooled_name.data(), &library, find_export(library, pooled_name).value_or(Definition{})};
+  const auto name = reinterpret_cast<std::uintptr_t>(pooled_name.data());
+  Entry& entry = entries_[(name * 0x9E3779B97F4A7C15) >> (64 - index_bits)];
+  if (entry.name != name || entry.library != &library)
+    entry = {name, &library, find_export(library, pooled_name).value_or(Definition{})};
   return entry.definition.image != nullptr ? std::optional(entry.definition) : std::nullopt;
 }
 

@@ -2,6 +2,7 @@
 
 #include "macho/image.h"
 
+#include <cstdint>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -25,7 +26,7 @@ public:
 
 private:
   struct Entry {
-    const char* name = nullptr;
+    std::uintptr_t name = 0;
     const macho::Image* library = nullptr;
     Definition definition;
   };

@@ -17,8 +17,7 @@ Address class_data_field(Address data, std::uint64_t width, unsigned index) {
 
 } // namespace
 
-Reader::Reader(const macho::Image& image)
-    : image_(&image), space_(&image.space()), width_(image.cpu.pointer_size()), entries_left_(1 << 16) {
+Reader::Reader(const macho::Image& image) : image_(&image), space_(&image.space()), width_(image.cpu.pointer_size()) {
   for (const macho::Segment& segment : image.segments)
     if (segment.is_own)
       entries_left_ += std::min(segment.range.size, space_->find_bytes(segment.range.start).size()) / 4;

@@ -148,7 +148,7 @@ private:
   const macho::Image* image_;
   const macho::AddressSpace* space_;
   std::uint64_t width_;
-  std::uint64_t entries_left_;
+  std::uint64_t entries_left_ = 1 << 16;
 };
 
 } // namespace uncache::objc
