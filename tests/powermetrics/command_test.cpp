@@ -48,8 +48,9 @@ protected:
   /// Sends a signal while the program is blocked in the middle of writing its first document.
   std::string signalled(const std::string& signal, const std::string& options) {
     machine["sysctl"]["kern.bootargs"] = std::string(300'000, 'x'); // more than a pipe holds
-    return output(std::format("rm -f pipe; mkfifo pipe; (dd bs=1 count=1; kill -{} $$; cat) <pipe & "
-                              "exec powermetrics -s thermal -f plist {} -o pipe",
+    // The last cat makes the shell wait until the reader in the background has passed everything on.
+    return output(std::format("rm -f pipe; mkfifo pipe; sh -c '(dd bs=1 count=1; kill -{} $$; cat) <pipe & "
+                              "exec powermetrics -s thermal -f plist {} -o pipe' | cat",
                               signal, options));
   }
 
