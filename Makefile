@@ -35,10 +35,11 @@ test: configure
 	cmake --build --preset release
 	ctest --preset release
 
+# make sanitize [SUITES='cache extract'], where each suite is a folder of tests/
 sanitize: setup
 	@cmake --preset sanitize --log-level=WARNING
-	cmake --build --preset sanitize
-	ctest --preset sanitize
+	cmake --build --preset sanitize $(if $(SUITES),--target $(SUITES:%=%_tests))
+	ctest --preset sanitize $(if $(SUITES),-R "^($$(echo $(SUITES) | tr ' ' '|'))$$")
 
 lint: setup
 	scripts/lint

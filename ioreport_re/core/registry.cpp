@@ -3,6 +3,7 @@
 #include "ioreport_re/core/legend.h"
 #include "support/error.h"
 
+#include <algorithm>
 #include <iterator>
 
 namespace ioreport {
