@@ -5,6 +5,7 @@
 #include "macho/unwind_info.h"
 #include "symbols/destination.h"
 #include "symbols/objc.h"
+#include "symbols/page_tracker.h"
 
 #include <algorithm>
 #include <format>
@@ -78,6 +79,29 @@ private:
       add("stubs that leave the file or lead nowhere", stub);
   }
 
+  /// An adrp is made for one symbol, and its nearest use tells which. If that is in the file, another offset from the
+  /// same register is nothing that a linker placed, and so nothing that extraction could repair.
+  bool is_stray_use(const symbols::CodeMap& code, Address site) {
+    const auto find_all = [&] {
+      AddressMap<bool> sites;
+      for (const macho::Section& section : image_.sections) {
+        if (section.role != macho::Section::Role::code)
+          continue;
+        symbols::PageTracker tracker(code, section);
+        code.scan(section, [&](Address at, arm64::Word word) {
+          if (!arm64::is_adrp(word))
+            return;
+          const std::vector<symbols::PageUse>& uses = tracker.uses_of(at).certain;
+          if (uses.size() > 1 && image_.contains(uses.front().target))
+            for (const symbols::PageUse& use : uses)
+              sites.insert(use.site, true);
+        });
+      }
+      return sites;
+    };
+    return image_.cpu.is_arm64() && stray_uses_.get(find_all).find(site) != nullptr;
+  }
+
   void check_code() {
     AddressMap<bool> checked;
     const auto check_once = [&](Address stub) {
@@ -93,7 +117,7 @@ private:
     for (const Reference& reference : find_references(code)) {
       const macho::Section* section = image_.section_at(reference.target);
       if (reference.kind != Reference::Kind::call && reference.kind != Reference::Kind::tail_call) {
-        if (!is_inside(reference.target))
+        if (!is_inside(reference.target) && !is_stray_use(code, reference.site))
           add("references that leave the file", reference.site);
         else if (section != nullptr && section->role == macho::Section::Role::got &&
                  reference.kind == Reference::Kind::load && !is_sound_slot(reference.target))
@@ -175,6 +199,7 @@ private:
   const macho::File& file_;
   const macho::Image& image_;
   symbols::ImportTable imports_;
+  Lazy<AddressMap<bool>> stray_uses_;
   std::vector<Fault> faults_;
 };
 

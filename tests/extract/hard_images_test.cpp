@@ -118,6 +118,15 @@ TEST_F(HandWritten, ThePageMovesToAnotherRegisterBeforeItsOnlyUse) {
   EXPECT_EQ(loaded(at(0), at(3)), slots[0].symbol);
 }
 
+TEST_F(HandWritten, AStrayOffsetFromAnOwnPageIsNeitherChangedNorAFault) {
+  const Address own = edited.image(io_report).find_section("__cfstring")->range.start;
+  const Word stray = with_page_offset(with_registers(ldr_x, 1, 9), 0xFF8).value();
+  write({with_page(with_registers(adrp, 9), at(0), own).value(),
+         with_page_offset(with_registers(ldr_x, 0, 9), own).value(), stray, ret});
+  EXPECT_EQ(extracted().word(at(2)), stray);
+  EXPECT_FALSE(extracted().image.contains(extracted().formed(at(0), at(2))));
+}
+
 TEST_F(HandWritten, TheUseIsInAnOutlinedFunction) {
   write({page(8, at(0)), call(at(1), at(0, 1)), ret});
   write({load(8), ret}, 1);
