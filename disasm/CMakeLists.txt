@@ -1,1 +1,1 @@
-uncache_library(disasm PUBLIC uncache::query PRIVATE capstone::capstone)
+uncache_library(disasm PUBLIC uncache::query PRIVATE capstone::capstone LIEF::LIEF)

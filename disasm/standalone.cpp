@@ -1,7 +1,7 @@
 #include "disasm/standalone.h"
 
+#include "disasm/lief_reader.h"
 #include "disasm/references.h"
-#include "macho/lief_reader.h"
 #include "macho/unwind_info.h"
 #include "symbols/destination.h"
 #include "symbols/objc.h"
@@ -177,17 +177,15 @@ private:
   }
 
   void ask_lief() {
-    const macho::LiefReading lief = macho::read_with_lief(file_.file_bytes());
+    const LiefReading lief = read_with_lief(file_.file_bytes());
     // A gap between two sections breaks dyld's rules, but takes nothing away from the file.
     if (!lief.layout_fault.empty() && !lief.layout_fault.contains("is not at the expected offset"))
       add(std::format("LIEF refuses its layout: {}", lief.layout_fault));
-    std::vector<Address> slots;
-    for (const macho::Fixup& theirs : lief.fixups.fixups) {
+    std::vector<Address> slots = lief.rebases;
+    for (const LiefReading::Bind& theirs : lief.binds) {
       slots.push_back(theirs.slot);
-      const auto ours = theirs.pointer.is_bind() ? file_.pointer_at(theirs.slot) : std::nullopt;
-      if (theirs.pointer.is_bind() &&
-          (!ours || !ours->is_bind() ||
-           file_.binds()[ours->bind].symbol != lief.fixups.binds[theirs.pointer.bind].symbol))
+      const auto ours = file_.pointer_at(theirs.slot);
+      if (!ours || !ours->is_bind() || file_.binds()[ours->bind].symbol != theirs.symbol)
         add("binds that LIEF reads differently", theirs.slot);
     }
     std::ranges::sort(slots);

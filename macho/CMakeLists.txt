@@ -1,1 +1,1 @@
-uncache_library(macho PUBLIC uncache::support PRIVATE LIEF::LIEF)
+uncache_library(macho PUBLIC uncache::support)

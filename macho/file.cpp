@@ -1,6 +1,5 @@
 #include "macho/file.h"
 
-#include "macho/lief_reader.h"
 #include "support/error.h"
 
 #include <algorithm>
@@ -93,31 +92,23 @@ File::File(ByteView bytes, std::string path, const AddressSpace* libraries)
   image_.emplace(*this, *header, headers.install_name.empty() ? path_ : headers.install_name);
 }
 
-bool File::has_opcodes() const {
-  return std::ranges::any_of(image_->commands, [](const LoadCommand& command) {
-    if (command.type != lc_dyld_info && command.type != lc_dyld_info_only)
-      return false;
-    const auto info = command.bytes.read<DyldInfoCommand>(0);
-    return (info.rebase_size | info.bind_size | info.weak_bind_size | info.lazy_bind_size) != 0;
-  });
+std::optional<DyldInfoCommand> File::opcodes() const {
+  for (const LoadCommand& command : image_->commands)
+    if (command.type == lc_dyld_info || command.type == lc_dyld_info_only)
+      if (const auto info = command.bytes.read<DyldInfoCommand>(0);
+          (info.rebase_size | info.bind_size | info.weak_bind_size | info.lazy_bind_size) != 0)
+        return info;
+  return std::nullopt;
 }
 
-bool File::has_fixups() const { return has_opcodes() || !image_->linkedit_data(lc_dyld_chained_fixups).empty(); }
-
-FileFixups File::read_opcodes() const {
-  FileFixups result = read_with_lief(bytes_).fixups;
-  const PointerEncoding plain{.width = cpu().pointer_size()};
-  for (Fixup& fixup : result.fixups)
-    if (!fixup.pointer.is_bind())
-      fixup.pointer = plain.decode(bytes({fixup.slot, plain.width}, "rebased pointer"), 0).pointer;
-  return result;
-}
+bool File::has_fixups() const { return opcodes() || !image_->linkedit_data(lc_dyld_chained_fixups).empty(); }
 
 const FileFixups& File::all_fixups() const {
   return fixups_.get([&] {
-    FileFixups result = !has_fixups()   ? infer_pointers(*image_)
-                        : has_opcodes() ? read_opcodes()
-                                        : read_chained_fixups(*image_);
+    const auto info = opcodes();
+    FileFixups result = info           ? read_opcode_fixups(*image_, *info)
+                        : has_fixups() ? read_chained_fixups(*image_)
+                                       : infer_pointers(*image_);
     // A lazy pointer has both a bind and a rebase. The bind comes first, and is the one that matters.
     std::ranges::stable_sort(result.fixups, {}, &Fixup::slot);
     result.fixups.erase(std::ranges::unique(result.fixups, {}, &Fixup::slot).begin(), result.fixups.end());

@@ -46,8 +46,7 @@ public:
 
 private:
   [[nodiscard]] const FileFixups& all_fixups() const;
-  [[nodiscard]] bool has_opcodes() const;
-  [[nodiscard]] FileFixups read_opcodes() const;
+  [[nodiscard]] std::optional<DyldInfoCommand> opcodes() const;
 
   ByteView bytes_;
   std::string path_;

@@ -24,6 +24,8 @@ public:
 
   /// Empty for zero fill.
   [[nodiscard]] ByteView contents(const Section& section) const;
+  /// At a file offset that a load command gives. `what` names the bytes in error messages.
+  [[nodiscard]] ByteView linkedit(std::uint32_t offset, std::uint64_t size, const char* what) const;
   /// What a linkedit_data_command points at.
   [[nodiscard]] ByteView linkedit_data(const LoadCommand& command) const;
   /// The same for the first command of that type; empty if there is none.
@@ -46,7 +48,6 @@ public:
   [[nodiscard]] std::optional<std::uint32_t> indirect_symbol(Address address) const;
 
 private:
-  [[nodiscard]] ByteView linkedit(std::uint32_t offset, std::uint64_t size, const char* what) const;
   [[nodiscard]] ByteView indirect_table() const;
 
   const AddressSpace* space_;

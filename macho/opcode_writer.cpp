@@ -1,16 +1,10 @@
+#include "macho/fixup_opcodes.h"
 #include "macho/fixup_writers.h"
 
 #include "support/error.h"
 
 namespace uncache::macho {
 namespace {
-
-constexpr std::uint8_t opcode_done = 0x00, type_pointer = 1;
-constexpr std::uint8_t rebase_set_type_imm = 0x10, rebase_set_segment_and_offset_uleb = 0x20,
-                       rebase_do_imm_times = 0x50;
-constexpr std::uint8_t bind_set_dylib_ordinal_uleb = 0x20, bind_set_dylib_special_imm = 0x30,
-                       bind_set_symbol_trailing_flags_imm = 0x40, bind_set_type_imm = 0x50, bind_set_addend_sleb = 0x60,
-                       bind_set_segment_and_offset_uleb = 0x70, bind_do_bind = 0x90;
 
 void write_opcode(ByteWriter& out, std::uint8_t opcode, std::uint64_t immediate = 0) {
   out.write(static_cast<std::uint8_t>(opcode | bits(immediate, 0, 4)));
@@ -45,7 +39,7 @@ void select_bind(const Bind& bind, ByteWriter& out) {
   } else {
     write_opcode(out, bind_set_dylib_special_imm, bind.ordinal);
   }
-  write_opcode(out, bind_set_symbol_trailing_flags_imm, bind.weak ? 1 : 0);
+  write_opcode(out, bind_set_symbol_trailing_flags_imm, bind.weak ? bind_symbol_flags_weak_import : 0);
   out.c_string(bind.symbol);
   write_opcode(out, bind_set_addend_sleb);
   out.sleb(bind.addend);
@@ -55,14 +49,14 @@ void select_bind(const Bind& bind, ByteWriter& out) {
 
 ByteWriter write_rebase_opcodes(const FixupsToWrite& input) {
   ByteWriter out;
-  write_opcode(out, rebase_set_type_imm, type_pointer);
+  write_opcode(out, rebase_set_type_imm, fixup_type_pointer);
   for_each_place(input, false, out, [&](const Pointer&) { write_opcode(out, rebase_do_imm_times, 1); });
   return out;
 }
 
 ByteWriter write_bind_opcodes(const FixupsToWrite& input) {
   ByteWriter out;
-  write_opcode(out, bind_set_type_imm, type_pointer);
+  write_opcode(out, bind_set_type_imm, fixup_type_pointer);
   std::uint32_t selected = Pointer::no_bind;
   for_each_place(input, true, out, [&](const Pointer& pointer) {
     if (pointer.bind != selected)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -117,6 +118,13 @@ public:
         return value;
     }
     fail_overlong();
+  }
+
+  std::int64_t sleb() {
+    const std::uint64_t start = offset_;
+    const std::uint64_t value = uleb();
+    const std::uint64_t unused = 64 - std::min<std::uint64_t>(64, 7 * (offset_ - start));
+    return static_cast<std::int64_t>(value << unused) >> unused;
   }
 
 private:

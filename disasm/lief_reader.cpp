@@ -1,4 +1,4 @@
-#include "macho/lief_reader.h"
+#include "disasm/lief_reader.h"
 
 #include "support/error.h"
 
@@ -7,7 +7,6 @@
 #include <LIEF/BinaryStream/SpanStream.hpp>
 #include <LIEF/MachO/Binary.hpp>
 #include <LIEF/MachO/BindingInfo.hpp>
-#include <LIEF/MachO/DyldBindingInfo.hpp>
 #include <LIEF/MachO/FatBinary.hpp>
 #include <LIEF/MachO/Parser.hpp>
 #include <LIEF/MachO/Relocation.hpp>
@@ -17,7 +16,7 @@
 
 #include <mutex>
 
-namespace uncache::macho {
+namespace uncache::disasm {
 
 LiefReading read_with_lief(ByteView file) {
   namespace lief = LIEF::MachO;
@@ -31,27 +30,16 @@ LiefReading read_with_lief(ByteView file) {
   const lief::Binary& binary = *parsed->at(0);
 
   LiefReading reading;
-  FileFixups& out = reading.fixups;
-  for (const lief::BindingInfo& binding : binary.bindings()) {
-    if (!binding.has_symbol() || binding.type() == lief::BindingInfo::TYPES::INDIRECT_SYMBOL)
-      continue;
-    const auto* opcode = binding.cast<lief::DyldBindingInfo>();
-    const bool is_weak_lookup = opcode != nullptr && opcode->binding_class() == lief::DyldBindingInfo::CLASS::WEAK;
-    if (out.binds.size() == Pointer::no_bind)
-      throw Error("it has more than {} binds", Pointer::no_bind);
-    out.fixups.push_back(
-        {binding.address(), {.bind = static_cast<std::uint32_t>(out.binds.size()) & Pointer::no_bind}});
-    out.binds.push_back({out.names.emplace_back(binding.symbol()->name()),
-                         is_weak_lookup ? ordinal_weak_lookup : binding.library_ordinal(), binding.is_weak_import(),
-                         binding.addend()});
-  }
+  for (const lief::BindingInfo& binding : binary.bindings())
+    if (binding.has_symbol() && binding.type() != lief::BindingInfo::TYPES::INDIRECT_SYMBOL)
+      reading.binds.push_back({binding.address(), binding.symbol()->name()});
   for (const lief::Relocation& relocation : binary.relocations())
     if (relocation.origin() != lief::Relocation::ORIGIN::RELOC_TABLE)
-      out.fixups.push_back({relocation.address(), {}});
+      reading.rebases.push_back(relocation.address());
 
   if (!lief::check_layout(binary, &reading.layout_fault) && reading.layout_fault.empty())
     reading.layout_fault = "no reason given";
   return reading;
 }
 
-} // namespace uncache::macho
+} // namespace uncache::disasm
