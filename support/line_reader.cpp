@@ -27,7 +27,19 @@ bool LineReader::refill() {
     throw Error("cannot read {}", gzerror(file_.get(), &code)); // zlib's message starts with the path
   }
   buffer_.resize(kept + count);
+  if (follows_cr_ || buffer_.find('\r', kept) != std::string::npos)
+    end_lines_with_lf(kept);
   return count > 0;
+}
+
+void LineReader::end_lines_with_lf(std::size_t from) {
+  std::size_t size = from;
+  for (const char letter : std::string_view(buffer_).substr(from)) {
+    if (letter != '\n' || !follows_cr_)
+      buffer_[size++] = letter == '\r' ? '\n' : letter;
+    follows_cr_ = letter == '\r';
+  }
+  buffer_.resize(size);
 }
 
 std::optional<std::string_view> LineReader::next() {
@@ -44,8 +56,6 @@ std::optional<std::string_view> LineReader::next() {
 
   std::string_view line = std::string_view(buffer_).substr(start_, unfinished_ ? std::string::npos : end - start_);
   start_ = unfinished_ ? buffer_.size() : end + 1;
-  if (line.ends_with('\r'))
-    line.remove_suffix(1);
   if (line_number_++ == 0 && line.starts_with("\xEF\xBB\xBF"))
     line.remove_prefix(3);
   return line;

@@ -19,7 +19,7 @@ public:
 
   explicit LineReader(const std::filesystem::path& path);
 
-  /// The next line, without its LF or CRLF and, for the first, without a byte order mark.
+  /// The next line, without its LF, CRLF or CR and, for the first, without a byte order mark.
   /// It is valid until the next call.
   std::optional<std::string_view> next();
 
@@ -29,6 +29,7 @@ public:
 
 private:
   bool refill();
+  void end_lines_with_lf(std::size_t from);
 
   std::filesystem::path path_;
   std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
@@ -36,6 +37,7 @@ private:
   std::size_t start_ = 0;
   std::size_t line_number_ = 0;
   bool unfinished_ = false;
+  bool follows_cr_ = false;
 };
 
 } // namespace uncache

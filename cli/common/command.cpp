@@ -8,6 +8,7 @@
 #include <CLI/CLI.hpp>
 
 #include <algorithm>
+#include <ranges>
 #include <sstream>
 
 namespace uncache::cli {
@@ -43,6 +44,17 @@ void describe(CLI::App& app, const Command& command, const Command*& chosen) {
     describe(*app.add_subcommand(child.name, child.summary)->group("COMMANDS"), child, chosen);
 }
 
+/// CLI11 takes "[a,b]" for a list of two. Its way to say that text is meant is to write each character twice.
+std::string as_text(const std::string& argument) {
+  const std::size_t start = argument.starts_with("--") ? argument.find('=') + 1 : 0;
+  if (!argument.ends_with(']') || argument[start] != '[')
+    return argument;
+  std::string escaped = argument.substr(0, start);
+  for (const char letter : std::string_view(argument).substr(start))
+    escaped.append(2, letter);
+  return escaped;
+}
+
 } // namespace
 
 int dispatch(const Command& program, std::span<const std::string> arguments) {
@@ -54,7 +66,7 @@ int dispatch(const Command& program, std::span<const std::string> arguments) {
   app.add_option("--generate", generate)->check(CLI::IsMember({"man", "bash", "zsh", "fish"}))->group("");
   describe(app, program, chosen);
   try {
-    app.parse(std::vector(arguments.rbegin(), arguments.rend()));
+    app.parse(arguments | std::views::reverse | std::views::transform(as_text) | std::ranges::to<std::vector>());
   } catch (const CLI::Success& request) { // --help and --version
     std::ostringstream text;
     app.exit(request, text);

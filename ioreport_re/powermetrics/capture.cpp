@@ -15,7 +15,7 @@ constexpr std::string_view no_break_space = "\xC2\xA0";
 
 /// Without the NUL that separates plists, or the indentation of a pasted block.
 std::string_view trimmed(std::string_view line) {
-  constexpr std::string_view blanks{" \t\r\0", 4};
+  constexpr std::string_view blanks{" \t\0", 3};
   line.remove_prefix(std::min(line.find_first_not_of(blanks), line.size()));
   return line.substr(0, line.find_last_not_of(blanks) + 1);
 }
@@ -105,23 +105,13 @@ Capture::Capture(std::filesystem::path path) : path_(std::move(path)), lines_(pa
 
 std::optional<Figures> Capture::next() { return ahead_ ? std::exchange(ahead_, std::nullopt) : read(); }
 
-/// A lone CR ends a line too.
-std::optional<std::string_view> Capture::next_line() {
-  const std::optional<std::string_view> text = rest_.empty() ? lines_.next() : rest_;
-  if (!text)
-    return std::nullopt;
-  const std::size_t end = text->find('\r');
-  rest_ = end == std::string_view::npos ? "" : text->substr(end + 1);
-  return text->substr(0, end);
-}
-
 std::optional<Figures> Capture::read() {
-  while (const std::optional<std::string_view> line = next_line()) {
+  while (const std::optional<std::string_view> line = lines_.next()) {
     try {
       if (std::optional<Figures> figures = parser_.take_line(*line))
         return figures;
     } catch (const uncache::Error& error) {
-      if (!lines_.line_is_unfinished() || !rest_.empty()) // else the program was stopped while it wrote this line
+      if (!lines_.line_is_unfinished()) // else the program was stopped while it wrote this line
         throw uncache::Error("{}, line {}: {}", path_.string(), lines_.line_number(), error.what());
     }
   }

@@ -49,12 +49,10 @@ public:
   std::optional<Figures> next();
 
 private:
-  std::optional<std::string_view> next_line();
   std::optional<Figures> read();
 
   std::filesystem::path path_;
   uncache::LineReader lines_;
-  std::string_view rest_;
   CaptureParser parser_;
   std::optional<Figures> ahead_;
 };

@@ -168,6 +168,10 @@ TEST_F(Lookup27, AnswersTheRestAfterAMiss) {
   EXPECT_THAT(outcome.err, AllOf(HasSubstr("did you mean _CFRelease"), HasSubstr("0x10 is not in the cache")));
 }
 
+TEST_F(Lookup27, BracketsMakeNoListOfAnArgument) {
+  EXPECT_THAT(corpus.uncache({"lookup", "[_malloc,_free]"}).err, HasSubstr("no symbol [_malloc,_free]"));
+}
+
 TEST_F(Lookup27, ReadsAListAsEditorsSaveIt) {
   const Outcome clean = corpus.uncache({"lookup"}, "_CFRelease\n" + release + '\n');
   EXPECT_EQ(corpus.uncache({"lookup", "-"}, "\xEF\xBB\xBF_CFRelease \r\n\r\n\t" + release).out, clean.out);

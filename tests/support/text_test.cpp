@@ -24,12 +24,22 @@ TEST(Suggestions, OfferOnlyNearNames) {
 
 TEST(LineReader, ReadsLinesAsPeopleSaveThem) {
   const TempDir dir;
-  write_file(dir / "text", "\xEF\xBB\xBFone\r\n\ntwo");
+  write_file(dir / "text", "\xEF\xBB\xBFone\r\n\nold\rtwo");
   LineReader reader(dir / "text");
   EXPECT_EQ(reader.next(), "one");
   EXPECT_EQ(reader.next(), "");
+  EXPECT_EQ(reader.next(), "old");
   EXPECT_EQ(reader.next(), "two");
   EXPECT_TRUE(reader.line_is_unfinished());
+  EXPECT_FALSE(reader.next());
+}
+
+TEST(LineReader, ACrlfMayStraddleTwoReads) {
+  const TempDir dir;
+  write_file(dir / "text", std::string(65535, 'x') + "\r\nnext\r\n");
+  LineReader reader(dir / "text");
+  EXPECT_EQ(reader.next(), std::string(65535, 'x'));
+  EXPECT_EQ(reader.next(), "next");
   EXPECT_FALSE(reader.next());
 }
 
