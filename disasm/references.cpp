@@ -73,34 +73,18 @@ void Scanner::scan_short_reach(const macho::Section& section) {
   }
 }
 
-// Which kind of instruction comes next cannot be predicted, so they are sorted into batches without a branch.
 void Scanner::scan_arm64(const macho::Section& section) {
   constexpr std::uint64_t short_reach = 1 << 20;
-  struct Found {
-    Address site;
-    arm64::Word word;
-  };
-  std::array<Found, 512> branches, pages;
-  std::size_t branch_count = 0, page_count = 0;
   symbols::PageTracker tracker(*code_, section);
-  const auto flush = [&] {
-    for (const auto [site, word] : std::span(branches).first(std::exchange(branch_count, 0)))
-      add_branch(site, arm64::branch_target(word, site), arm64::is_bl(word), section.range);
-    for (const auto [site, word] : std::span(pages).first(std::exchange(page_count, 0)))
-      if (wants_data({arm64::adrp_page(word, site), arm64::page_size}))
-        for (const symbols::PageUse& use : tracker.uses_of(site).certain)
-          add_data(use.site, {use.target, access_of(use.word)});
+  const auto on_branch = [&](Address site, arm64::Word word) {
+    add_branch(site, arm64::branch_target(word, site), arm64::is_bl(word), section.range);
   };
-  const Range unwanted = wants_data(section.range) ? Range{} : section.range;
-  code_->scan(section, [&](Address site, arm64::Word word) {
-    const std::size_t is_page = arm64::is_adrp(word) ? 1 : 0;
-    branches[branch_count] = pages[page_count] = {site, word};
-    branch_count += (is_page ^ 1) & (unwanted.contains(arm64::branch_target(word, site)) ? 0 : 1);
-    page_count += is_page;
-    if (branch_count + page_count == branches.size())
-      flush();
-  });
-  flush();
+  const auto on_page = [&](Address site, arm64::Word word) {
+    if (wants_data({arm64::adrp_page(word, site), arm64::page_size}))
+      for (const symbols::PageUse& use : tracker.uses_of(site).certain)
+        add_data(use.site, {use.target, access_of(use.word)});
+  };
+  code_->scan(section, wants_data(section.range) ? Range{} : section.range, on_branch, on_page);
   const Address low = section.range.start - std::min(section.range.start, short_reach);
   if (wants_data({low, section.range.end() + short_reach - low}))
     scan_short_reach(section);

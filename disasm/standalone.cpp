@@ -88,14 +88,13 @@ private:
         if (section.role != macho::Section::Role::code)
           continue;
         symbols::PageTracker tracker(code, section);
-        code.scan(section, [&](Address at, arm64::Word word) {
-          if (!arm64::is_adrp(word))
-            return;
+        const auto on_page = [&](Address at, arm64::Word) {
           const std::vector<symbols::PageUse>& uses = tracker.uses_of(at).certain;
           if (uses.size() > 1 && image_.contains(uses.front().target))
             for (const symbols::PageUse& use : uses)
               sites.insert(use.site, true);
-        });
+        };
+        code.scan(section, {}, [](Address, arm64::Word) {}, on_page);
       }
       return sites;
     };

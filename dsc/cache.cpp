@@ -21,6 +21,7 @@ Cache::Cache(const std::filesystem::path& main, const FileReader& read)
 
 void Cache::map_files() {
   std::vector<Mapping> mappings;
+  std::vector<SlidMapping> slid;
   for (const Subcache& file : files_)
     for (const MappingInfo& info : file.mappings) {
       if (!file.bytes.holds(info.file_offset, info.range.size)) {
@@ -29,7 +30,7 @@ void Cache::map_files() {
       }
       mappings.push_back({info.range, file.bytes.slice(info.file_offset, info.range.size), info.protection});
       if (info.slide_info.size != 0 && info.range.size != 0)
-        slid_mappings_.push_back({info.range, &file, &info});
+        slid.push_back({info.range, &file, &info});
     }
 
   // Of a file that cannot be read, only its start is known. It reaches to whatever comes next.
@@ -44,8 +45,8 @@ void Cache::map_files() {
     mappings.push_back({.range = {file.start, end - file.start}, .bytes = {}, .fault = file.fault});
   }
   set_mappings(std::move(mappings));
-  std::ranges::sort(slid_mappings_, {}, [](const SlidMapping& mapping) { return mapping.range.start; });
-  slide_infos_ = std::vector<Lazy<SlideInfo>>(slid_mappings_.size());
+  slide_infos_ = std::vector<Lazy<SlideInfo>>(slid.size());
+  slid_mappings_ = macho::RangeIndex(std::move(slid));
 }
 
 macho::Cpu Cache::find_cpu() const {
@@ -56,14 +57,14 @@ macho::Cpu Cache::find_cpu() const {
 }
 
 std::optional<std::uint32_t> Cache::slide_info_version() const {
-  for (const SlidMapping& mapping : slid_mappings_)
+  for (const SlidMapping& mapping : slid_mappings_.all())
     if (mapping.file->bytes.holds(mapping.info->slide_info.start, 4))
       return mapping.file->bytes.read<std::uint32_t>(mapping.info->slide_info.start);
   return std::nullopt;
 }
 
 const SlideInfo& Cache::slide_info(const SlidMapping& mapping) const {
-  return slide_infos_[&mapping - slid_mappings_.data()].get([&] {
+  return slide_infos_[&mapping - slid_mappings_.all().data()].get([&] {
     const Range info = mapping.info->slide_info;
     if (!mapping.file->bytes.holds(info.start, info.size))
       throw macho::UnreadableFile("{}", mapping.file->fault);
@@ -92,7 +93,7 @@ std::optional<macho::Pointer> Cache::plain_pointer_at(Address slot) const {
 std::optional<macho::Pointer> Cache::pointer_at(Address slot) const {
   if (slid_mappings_.empty())
     return plain_pointer_at(slot);
-  if (const SlidMapping* mapping = macho::find_by_range(slid_mappings_, slot))
+  if (const SlidMapping* mapping = slid_mappings_.find(slot))
     if (const auto pointer = slide_info(*mapping).pointer_at(slot))
       return pointer;
   return is_null(slot) ? macho::find_pointer(variant_slots(), slot) : std::nullopt;
@@ -108,7 +109,7 @@ void Cache::collect_pointers(Range range, std::vector<macho::Fixup>& out) const 
           out.push_back({slot, *pointer});
     return;
   }
-  const SlidMapping* mapping = macho::find_by_range(slid_mappings_, range.start);
+  const SlidMapping* mapping = slid_mappings_.find(range.start);
   if (mapping == nullptr)
     return;
   const auto before = std::ssize(out);

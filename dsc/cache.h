@@ -86,19 +86,19 @@ private:
   [[nodiscard]] const SlideInfo& slide_info(const SlidMapping& mapping) const;
   [[nodiscard]] std::span<const macho::Fixup> variant_slots() const;
   [[nodiscard]] std::optional<macho::Pointer> plain_pointer_at(Address slot) const;
-  [[nodiscard]] std::vector<OwnedRange> index_segments() const;
+  [[nodiscard]] macho::RangeIndex<OwnedRange> index_segments() const;
 
   std::deque<MappedFile> mapped_files_;
   std::vector<Subcache> files_;
   Header header_;
-  std::vector<SlidMapping> slid_mappings_;
+  macho::RangeIndex<SlidMapping> slid_mappings_;
   std::vector<Lazy<SlideInfo>> slide_infos_;
 
   std::vector<ImageEntry> entries_;
   std::vector<Alias> table_aliases_;
   std::vector<Lazy<macho::Image>> images_;
-  std::vector<OwnedRange> from_header_to_header_;
-  Lazy<std::vector<OwnedRange>> segments_;
+  macho::RangeIndex<OwnedRange> from_header_to_header_;
+  Lazy<macho::RangeIndex<OwnedRange>> segments_;
   Lazy<std::unordered_map<std::string_view, std::size_t>> index_by_path_;
 
   Lazy<LocalSymbols> local_symbols_;

@@ -37,12 +37,14 @@ void Cache::read_image_table() {
   }
   images_ = std::vector<Lazy<macho::Image>>(entries_.size());
 
+  std::vector<OwnedRange> extents;
+  extents.reserve(entries_.size());
   for (std::size_t i = 0; i < entries_.size(); ++i)
-    from_header_to_header_.push_back({{entries_[i].address, ~entries_[i].address}, i});
-  std::ranges::sort(from_header_to_header_, {}, [](const OwnedRange& owned) { return owned.range.start; });
-  for (std::size_t i = 1; i < entries_.size(); ++i)
-    from_header_to_header_[i - 1].range.size =
-        from_header_to_header_[i].range.start - from_header_to_header_[i - 1].range.start;
+    extents.push_back({{entries_[i].address, ~entries_[i].address}, i});
+  std::ranges::sort(extents, {}, [](const OwnedRange& owned) { return owned.range.start; });
+  for (std::size_t i = 1; i < extents.size(); ++i)
+    extents[i - 1].range.size = extents[i].range.start - extents[i - 1].range.start;
+  from_header_to_header_ = macho::RangeIndex(std::move(extents));
 }
 
 const macho::Image& Cache::image(std::size_t index) const {
@@ -58,7 +60,7 @@ const macho::Image* Cache::readable_image(std::size_t index) const {
 }
 
 std::uint64_t Cache::code_extent(std::size_t index) const {
-  const OwnedRange* owned = macho::find_by_range(from_header_to_header_, entries_[index].address);
+  const OwnedRange* owned = from_header_to_header_.find(entries_[index].address);
   return owned != nullptr ? owned->range.size : 0;
 }
 
@@ -113,7 +115,7 @@ const macho::Image* Cache::find_image(std::string_view path) const {
   return index ? &image(*index) : nullptr;
 }
 
-std::vector<Cache::OwnedRange> Cache::index_segments() const {
+macho::RangeIndex<Cache::OwnedRange> Cache::index_segments() const {
   parallel_for(entries_.size(), [&](std::size_t i) { std::ignore = readable_image(i); }); // mostly page faults
   std::vector<OwnedRange> ranges;
   for (std::size_t i = 0; i < entries_.size(); ++i)
@@ -121,13 +123,12 @@ std::vector<Cache::OwnedRange> Cache::index_segments() const {
       for (const macho::Segment& segment : owner->segments)
         if (segment.is_own && segment.range.size != 0)
           ranges.push_back({segment.range, i});
-  std::ranges::sort(ranges, {}, [](const OwnedRange& owned) { return owned.range.start; });
-  return ranges;
+  return macho::RangeIndex(std::move(ranges));
 }
 
 bool Cache::is_unowned_data(Address address) const {
   const bool is_data = slid_mappings_.empty() ? (protection_at(address) & macho::vm_prot_write) != 0
-                                              : macho::find_by_range(slid_mappings_, address) != nullptr;
+                                              : slid_mappings_.find(address) != nullptr;
   return is_data && image_at(address) == nullptr;
 }
 
@@ -138,7 +139,7 @@ const macho::Image* Cache::image_at(Address address) const {
     return nullptr;
   const bool is_code = (protection & macho::vm_prot_execute) != 0;
   const OwnedRange* owned =
-      macho::find_by_range(is_code ? from_header_to_header_ : segments_.get([&] { return index_segments(); }), address);
+      (is_code ? from_header_to_header_ : segments_.get([&] { return index_segments(); })).find(address);
   const macho::Image* owner = owned != nullptr ? readable_image(owned->image) : nullptr;
   return owner != nullptr && owner->contains(address) ? owner : nullptr;
 }

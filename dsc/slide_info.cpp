@@ -7,6 +7,11 @@
 namespace uncache::dsc {
 namespace {
 constexpr unsigned bitmap_size = 128;
+
+[[noreturn, gnu::noinline]] void fail_chain(Address link) {
+  throw Error("slide info: the chain at {:#x} is damaged", link);
+}
+
 } // namespace
 
 SlideInfo::SlideInfo(ByteView info, ByteView contents, Address address, unsigned pointer_size)
@@ -44,6 +49,22 @@ SlideInfo::SlideInfo(ByteView info, ByteView contents, Address address, unsigned
       std::vector<Lazy<PageSlots>>(std::min(starts_.size() / 2, align_up(contents.size(), page_size_) / page_size_));
 }
 
+[[gnu::flatten]] void SlideInfo::mark_chain(std::uint64_t start, std::uint64_t page_start, PageSlots& slots,
+                                            unsigned& links_left) const {
+  encoding_.specialise([&](const macho::PointerEncoding encoding) {
+    const ByteView contents = contents_;
+    const std::uint64_t end = page_start + page_size_;
+    for (std::uint64_t offset = start, step = 1; step != 0 && offset < end; offset += step) {
+      const macho::ChainLink link = encoding.decode(contents, offset);
+      if (links_left-- == 0 || link.pointer.is_bind() || offset % 4 != 0)
+        fail_chain(address_ + offset);
+      if (link.is_pointer)
+        slots[(offset - page_start) / 256] |= std::uint64_t{1} << (offset / 4 % 64);
+      step = link.next;
+    }
+  });
+}
+
 SlideInfo::PageSlots SlideInfo::walk_page(std::uint64_t page) const {
   const std::uint64_t first = page * page_size_;
   const std::uint64_t end = first + page_size_;
@@ -51,16 +72,7 @@ SlideInfo::PageSlots SlideInfo::walk_page(std::uint64_t page) const {
     contents_.prefetch(line);
   PageSlots slots{};
   unsigned links_left = page_size_ / 4; // more can only come from chains that overlap
-  const auto follow = [&](std::uint64_t offset) {
-    for (std::uint32_t step = 1; step != 0 && offset < end; offset += step) {
-      const macho::ChainLink link = encoding_.decode(contents_, offset);
-      if (links_left-- == 0 || link.pointer.is_bind() || offset % 4 != 0)
-        throw Error("slide info: the chain at {:#x} is damaged", address_ + offset);
-      if (link.is_pointer)
-        slots[(offset - first) / 256] |= std::uint64_t{1} << (offset / 4 % 64);
-      step = link.next;
-    }
-  };
+  const auto follow = [&](std::uint64_t offset) { mark_chain(offset, first, slots, links_left); };
 
   const std::uint64_t start = starts_.read<std::uint16_t>(2 * page);
   const unsigned offset_bits = version_ == 2 ? 14 : 15;
@@ -85,17 +97,30 @@ SlideInfo::PageSlots SlideInfo::walk_page(std::uint64_t page) const {
   return slots;
 }
 
+[[gnu::flatten]] void SlideInfo::collect_marked(std::uint64_t start, std::uint64_t marks,
+                                                std::vector<macho::Fixup>& out) const {
+  encoding_.specialise([&](const macho::PointerEncoding encoding) {
+    const ByteView contents = contents_;
+    const Address address = address_;
+    for (; marks != 0; marks &= marks - 1) {
+      const std::uint64_t offset = start + (4 * static_cast<std::uint64_t>(std::countr_zero(marks)));
+      out.emplace_back(address + offset, encoding.decode(contents, offset).pointer);
+    }
+  });
+}
+
 void SlideInfo::collect(Range range, std::vector<macho::Fixup>& out) const {
   constexpr std::uint64_t group_size = 64 * 4;
   const std::uint64_t start = std::max(range.start, address_) - address_;
   const std::uint64_t end =
       std::min<std::uint64_t>(std::max(range.end(), address_) - address_, slots_.size() * page_size_);
   for (std::uint64_t group = align_down(start, group_size); group < end; group += group_size) {
+    const auto from = [&](std::uint64_t offset) { // a mask of the group's words that start there or later
+      const std::uint64_t before = offset > group ? (offset - group + 3) / 4 : 0;
+      return before < 64 ? UINT64_MAX << before : 0;
+    };
     const PageSlots& slots = slots_of(group >> std::countr_zero(page_size_));
-    for (std::uint64_t set = slots[(group & (page_size_ - 1)) / group_size]; set != 0; set &= set - 1)
-      if (const std::uint64_t offset = group + (4 * static_cast<std::uint64_t>(std::countr_zero(set)));
-          offset >= start && offset < end)
-        out.emplace_back(address_ + offset, encoding_.decode(contents_, offset).pointer);
+    collect_marked(group, slots[(group & (page_size_ - 1)) / group_size] & from(start) & ~from(end), out);
   }
 }
 

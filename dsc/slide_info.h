@@ -24,6 +24,9 @@ private:
   static constexpr std::uint32_t largest_page = 0x4000;
   using PageSlots = std::array<std::uint64_t, largest_page / 4 / 64>; ///< a bit for each 4 bytes
 
+  void mark_chain(std::uint64_t start, std::uint64_t page_start, PageSlots& slots, unsigned& links_left) const;
+  /// `marks` has a bit for each 4 bytes from `start` on.
+  void collect_marked(std::uint64_t start, std::uint64_t marks, std::vector<macho::Fixup>& out) const;
   [[nodiscard]] PageSlots walk_page(std::uint64_t page) const;
   /// Several images share a page, so its chains are walked once and remembered.
   [[nodiscard]] const PageSlots& slots_of(std::uint64_t page) const {

@@ -27,6 +27,11 @@ struct Target {
   bool becomes_load = false; ///< the replacement is a slot that holds the address
 };
 
+struct Callee {
+  Address address = 0;
+  Address first_caller = 0;
+};
+
 struct Site {
   Address address = 0;
   Word word = 0;
@@ -37,12 +42,13 @@ class CodeRestorer {
 public:
   CodeRestorer(Dylib& dylib, Binder& binder, Got& got, StubTable& stubs, ObjcStrings& strings)
       : dylib_(dylib), binder_(binder), got_(got), stubs_(stubs), strings_(strings), code_(dylib.source),
-        stub_of_target_(dylib.imports.all().size()) {}
+        callee_of_address_(2 * dylib.imports.all().size()) {}
 
   void run() {
     for (const macho::Section& section : dylib_.source.sections)
       if (section.has_instructions() && !StubTable::is_plain_stubs(section, dylib_.source.cpu))
         scan(section);
+    choose_stubs();
     for (Target& target : targets_)
       choose_replacement(target);
     for (const Site& site : sites_)
@@ -53,31 +59,48 @@ private:
   void scan(const macho::Section& section) {
     symbols::PageTracker tracker(code_, section);
     const macho::Segment* segment = dylib_.source.segment_at(section.range.start);
-    const Range own_code = segment != nullptr ? segment->range : section.range;
-    code_.scan(section, [&](Address at, Word word) {
-      if (!arm64::is_adrp(word)) {
-        if (const Address target = arm64::branch_target(word, at); !own_code.contains(target))
-          restore_call(at, target);
-      } else if (const Address page = arm64::adrp_page(word, at); !own_code.covers({page, page_size})) {
-        if (const macho::Segment* holder = dylib_.source.segment_at(page);
-            holder == nullptr || !holder->range.covers({page, page_size}))
-          note_page(at, word, tracker.uses_of(at));
-      }
-    });
+    Calls& calls = dylib_.calls.emplace_back(section.range.start);
+    constexpr std::uint64_t code_per_call = 16; // generous: room that is never touched costs nothing
+    calls.sites.reserve(dylib_.source.contents(section).size() / code_per_call);
+    const auto on_branch = [&](Address site, Word word) {
+      const Address target = arm64::branch_target(word, site);
+      const std::uint32_t callee = callee_of_address_.get(target, [&] {
+        callees_.push_back({target, site});
+        return static_cast<std::uint32_t>(callees_.size() - 1);
+      });
+      calls.sites.emplace_back(static_cast<std::uint32_t>(site - calls.section), callee);
+    };
+    const auto on_page = [&](Address site, Word word) {
+      const Range page{arm64::adrp_page(word, site), page_size};
+      if (const macho::Segment* holder = dylib_.source.segment_at(page.start);
+          holder == nullptr || !holder->range.covers(page))
+        note_page(site, word, tracker.uses_of(site));
+    };
+    code_.scan(section, segment != nullptr ? segment->range : section.range, on_branch, on_page);
   }
 
-  void restore_call(Address site, Address target) {
-    // Code holds tables and constants too. One that reads as a branch to no code at all is left alone, silently.
+  // Apart from the scan, whose stream of code would push the tables that this needs out of the processor's cache.
+  void choose_stubs() {
     constexpr Address no_call = 0, lost = 1;
-    const Address stub = stub_of_target_.get(target, [&] {
-      if (dylib_.source.contains(target) || (dylib_.cache.protection_at(target) & macho::vm_prot_execute) == 0)
-        return no_call;
-      return stubs_.stub_for(target, site).value_or(lost);
-    });
-    if (stub == lost)
-      dylib_.losses.add(Loss::call, site);
-    else if (stub != no_call)
-      dylib_.patches.emplace_back(site, stub, Patch::Kind::branch);
+    constexpr std::size_t ahead = 8;
+    std::vector<Address>& stubs = dylib_.called_stubs;
+    stubs.reserve(callees_.size());
+    for (const auto [target, site] : callees_) {
+      if (stubs.size() + ahead < callees_.size())
+        dylib_.cache.prefetch(callees_[stubs.size() + ahead].address);
+      // Code holds tables and constants too. One that reads as a branch to no code at all is left alone, silently.
+      const bool is_call =
+          !dylib_.source.contains(target) && (dylib_.cache.protection_at(target) & macho::vm_prot_execute) != 0;
+      stubs.push_back(is_call ? stubs_.stub_for(target, site).value_or(lost) : no_call);
+    }
+    if (std::ranges::all_of(stubs, [](Address stub) { return stub > lost; }))
+      return;
+    for (Calls& calls : dylib_.calls)
+      std::erase_if(calls.sites, [&](Calls::Site site) {
+        if (stubs[site.stub] == lost)
+          dylib_.losses.add(Loss::call, calls.section + site.offset);
+        return stubs[site.stub] <= lost;
+      });
   }
 
   std::uint32_t target_index(const symbols::PageUse& use) {
@@ -186,7 +209,8 @@ private:
   StubTable& stubs_;
   ObjcStrings& strings_;
   symbols::CodeMap code_;
-  AddressMap<Address> stub_of_target_;
+  std::vector<Callee> callees_;
+  AddressMap<std::uint32_t> callee_of_address_;
   std::vector<Target> targets_;
   AddressMap<std::uint32_t> target_of_address_;
   std::vector<Site> sites_;

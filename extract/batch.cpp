@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <thread>
 
@@ -55,13 +56,15 @@ std::vector<Outcome> extract_all(const dsc::Cache& cache, const Batch& batch) {
     outcomes.push_back({image});
   const std::vector<Outcome*> order = by_size(cache, outcomes);
 
+  constexpr std::size_t images_worth_a_memo = 16;
+  const auto memo = order.size() >= images_worth_a_memo ? std::make_unique<symbols::ExportMemo>() : nullptr;
   std::mutex mutex;
   std::map<std::thread::id, Extractor> extractors;
   std::size_t finished = 0;
   parallel_for(order.size(), [&](std::size_t i) {
     Extractor& extractor = [&]() -> Extractor& {
       const std::scoped_lock lock(mutex);
-      return extractors.try_emplace(std::this_thread::get_id(), cache).first->second;
+      return extractors.try_emplace(std::this_thread::get_id(), cache, memo.get()).first->second;
     }();
     Outcome& outcome = *order[i];
     try {

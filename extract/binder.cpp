@@ -8,7 +8,7 @@ namespace {
 using macho::Pointer;
 using macho::Signing;
 
-Pointer bound(std::uint32_t bind, Signing signing) { return {.bind = bind & Pointer::no_bind, .signing = signing}; }
+Pointer bound(std::uint32_t bind, Signing signing) { return {.bind = bind, .signing = signing}; }
 
 } // namespace
 

@@ -4,8 +4,8 @@
 
 namespace uncache::extract {
 
-Dylib::Dylib(const dsc::Cache& from, const macho::Image& image, symbols::ExportMemo& memo)
-    : cache(from), source(image), resolver(image, &memo), imports(resolver.imports()), annex(image.cpu),
+Dylib::Dylib(const dsc::Cache& from, const macho::Image& image, symbols::ExportMemo* memo)
+    : cache(from), source(image), resolver(image, memo), imports(resolver.imports()), annex(image.cpu),
       indirect_symbols(image) {
   std::vector<Range> segments;
   std::uint64_t data_size = 0, code_size = 0;
@@ -16,7 +16,7 @@ Dylib::Dylib(const dsc::Cache& from, const macho::Image& image, symbols::ExportM
       ((segment.protection & macho::vm_prot_execute) == 0 ? data_size : code_size) += size;
     }
   std::ranges::sort(segments, {}, &Range::start);
-  constexpr std::uint64_t code_per_patch = 32; // generous: room that is never touched costs nothing
+  constexpr std::uint64_t code_per_patch = 128; // generous: room that is never touched costs nothing
   patches.reserve(code_size / code_per_patch);
   added_pointers.reserve(imports.all().size());
   pointers.reserve(data_size / image.cpu.pointer_size());

@@ -17,7 +17,6 @@ namespace uncache::extract {
 struct Patch {
   enum class Kind : std::uint64_t {
     word,         ///< `target` is the value itself
-    branch,       ///< of a b or bl
     page,         ///< of an adrp
     page_offset,  ///< of an add, load or store
     relative,     ///< the distance from the site
@@ -31,6 +30,16 @@ struct Patch {
   Kind kind : 4;
 };
 
+/// The branches of one section that are to go to stubs. They outnumber all patches, so they are kept small.
+struct Calls {
+  struct Site {
+    std::uint32_t offset; ///< the layout refuses a larger section
+    std::uint32_t stub;   ///< an index into Dylib::called_stubs
+  };
+  Address section = 0;
+  std::vector<Site> sites{};
+};
+
 struct AddedSymbol {
   std::string name;
   std::optional<Address> address; ///< of a local symbol; without one, it is an undefined symbol
@@ -40,7 +49,7 @@ struct AddedSymbol {
 /// The one model of an image on its way out of the cache. The bytes stay in the cache until the writer copies them;
 /// passes only record what has to differ.
 struct Dylib {
-  Dylib(const dsc::Cache& from, const macho::Image& image, symbols::ExportMemo& memo);
+  Dylib(const dsc::Cache& from, const macho::Image& image, symbols::ExportMemo* memo);
 
   const dsc::Cache& cache;
   const macho::Image& source;
@@ -55,6 +64,8 @@ struct Dylib {
   std::vector<macho::Bind> binds;
   std::deque<std::string> kept_names; ///< holds the symbols of `binds` that are not views of the cache
   std::vector<Patch> patches;
+  std::vector<Calls> calls;
+  std::vector<Address> called_stubs;
   Annex annex;
   std::deque<AddedSymbol> added_symbols;
   IndirectSymbols indirect_symbols;

@@ -21,14 +21,15 @@ struct ExtractedImage {
 /// Rebuilds images one after another in the same memory. Each thread needs one of its own.
 class Extractor {
 public:
-  explicit Extractor(const dsc::Cache& cache) : cache_(&cache) {}
+  /// A `memo`, which threads may share, saves time when there are many images.
+  explicit Extractor(const dsc::Cache& cache, symbols::ExportMemo* memo = nullptr) : cache_(&cache), memo_(memo) {}
 
   /// `index` is into the cache's entries.
   [[nodiscard]] ExtractedImage extract(std::size_t index);
 
 private:
   const dsc::Cache* cache_;
-  symbols::ExportMemo memo_;
+  symbols::ExportMemo* memo_;
   std::unique_ptr<std::byte[]> buffer_; // NOLINT(modernize-avoid-c-arrays): a vector would zero it first
   std::size_t capacity_ = 0;
 };

@@ -23,25 +23,26 @@ std::optional<macho::Pointer> rebind(Dylib& dylib, Binder& binder, ObjcStrings& 
 } // namespace
 
 void bind_pointers(Dylib& dylib, Binder& binder, ObjcStrings& strings) {
-  auto kept = dylib.pointers.begin();
-  for (macho::Fixup fixup : dylib.pointers) {
+  bool has_lost = false;
+  Range own; // the segment that the last rebase led to
+  for (macho::Fixup& fixup : dylib.pointers) {
     macho::Pointer& pointer = fixup.pointer;
-    if (pointer.is_null()) {
-      dylib.set_plain(fixup.slot, 0);
+    if (own.contains(pointer.target) || pointer.is_bind() || Annex::is_provisional(pointer.target))
       continue;
-    }
-    if (!pointer.is_bind() && !dylib.is_inside(pointer.target)) {
-      const auto named = rebind(dylib, binder, strings, fixup);
-      if (!named) {
-        dylib.set_plain(fixup.slot, pointer.target | (std::uint64_t{pointer.top_byte} << 56));
-        dylib.losses.add(Loss::pointer, fixup.slot);
-        continue;
-      }
+    if (const macho::Segment* segment = pointer.is_null() ? nullptr : dylib.source.segment_at(pointer.target)) {
+      own = segment->range;
+    } else if (const auto named = pointer.is_null() ? std::nullopt : rebind(dylib, binder, strings, fixup)) {
       pointer = *named;
+    } else {
+      dylib.set_plain(fixup.slot, pointer.target | (std::uint64_t{pointer.top_byte} << 56));
+      if (!pointer.is_null())
+        dylib.losses.add(Loss::pointer, fixup.slot);
+      pointer = {};
+      has_lost = true;
     }
-    *kept++ = fixup;
   }
-  dylib.pointers.erase(kept, dylib.pointers.end());
+  if (has_lost)
+    std::erase_if(dylib.pointers, [](const macho::Fixup& fixup) { return fixup.pointer.is_null(); });
 }
 
 } // namespace uncache::extract

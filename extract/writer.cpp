@@ -43,57 +43,84 @@ std::vector<WritableSegment> copy_segments(const Dylib& dylib, const Layout& lay
 }
 
 template <typename T>
-std::optional<std::uint32_t> narrowed(std::uint64_t distance) {
-  return std::in_range<T>(static_cast<std::int64_t>(distance)) ? std::optional(static_cast<std::uint32_t>(distance))
-                                                               : std::nullopt;
+bool fits(std::uint64_t distance) {
+  return std::in_range<T>(static_cast<std::int64_t>(distance));
 }
 
 /// Each returns false, and changes nothing, if the target is out of reach.
 bool write_stub(macho::Cpu cpu, const WritableSegment& segment, Address at, Address slot) {
   using namespace arm64;
   if (cpu.is_x86_64()) {
-    const auto distance = narrowed<std::int32_t>(slot - (at + 6));
-    if (distance) {
-      macho::store(segment, at, std::uint16_t{0x25FF}); // jmp [rip + distance]
-      macho::store(segment, at + 2, *distance);
-    }
-    return distance.has_value();
+    const std::uint64_t distance = slot - (at + 6);
+    if (!fits<std::int32_t>(distance))
+      return false;
+    macho::store(segment, at, std::uint16_t{0x25FF}); // jmp [rip + distance]
+    macho::store(segment, at + 2, static_cast<std::uint32_t>(distance));
+    return true;
   }
   const unsigned reg = cpu.signs_pointers() ? 17 : 16;
   const auto page = with_page(with_registers(adrp, reg), at, slot);
   const auto offset =
       with_page_offset(with_registers(cpu.signs_pointers() ? add_x : pointer_load(cpu.pointer_size()), reg, reg), slot);
-  if (!page || !offset)
+  if (page == unreachable || offset == unreachable)
     return false;
   if (cpu.signs_pointers())
-    macho::store(segment, at, std::array{*page, *offset, with_registers(ldr_x, 16, 17), braa_x16_x17});
+    macho::store(segment, at, std::array{page, offset, with_registers(ldr_x, 16, 17), braa_x16_x17});
   else
-    macho::store(segment, at, std::array{*page, *offset, br_x16});
+    macho::store(segment, at, std::array{page, offset, br_x16});
   return true;
 }
 
 bool apply(const macho::Image& image, const WritableSegment& segment, Patch::Kind kind, Address site, Address target) {
-  const auto old = ByteView(segment.contents, "segment").read<std::uint32_t>(site - segment.range.start);
-  const auto set = [&](std::optional<std::uint32_t> word) {
-    if (word)
-      macho::store(segment, site, *word);
-    return word.has_value();
+  const auto old = macho::load<std::uint32_t>(segment, site);
+  const auto set = [&](std::uint64_t value, bool in_reach) {
+    if (in_reach)
+      macho::store(segment, site, static_cast<std::uint32_t>(value));
+    return in_reach;
   };
-  if (kind == Patch::Kind::branch) [[likely]]
-    return set(arm64::with_branch_target(old, site, target));
+  const auto set_instruction = [&](arm64::Word word) { return set(word, word != arm64::unreachable); };
   switch (kind) {
   case Patch::Kind::page:
-    return set(arm64::with_page(old, site, target));
+    return set_instruction(arm64::with_page(old, site, target));
   case Patch::Kind::page_offset:
-    return set(arm64::with_page_offset(old, target));
+    return set_instruction(arm64::with_page_offset(old, target));
   case Patch::Kind::relative:
-    return set(narrowed<std::int32_t>(target - site));
+    return set(target - site, fits<std::int32_t>(target - site));
   case Patch::Kind::image_offset:
-    return set(narrowed<std::uint32_t>(target - image.address()));
+    return set(target - image.address(), fits<std::uint32_t>(target - image.address()));
   case Patch::Kind::stub:
     return write_stub(image.cpu, segment, site, target);
   default:
-    return set(static_cast<std::uint32_t>(target));
+    return set(target, true);
+  }
+}
+
+const WritableSegment& holder_of(const std::vector<WritableSegment>& segments, Address site) {
+  const auto holder =
+      std::ranges::find_if(segments, [&](const WritableSegment& segment) { return segment.range.contains(site); });
+  if (holder == segments.end())
+    throw Error("its metadata at {:#x} runs out of its segment", site);
+  return *holder;
+}
+
+void redirect_calls(Dylib& dylib, const std::vector<WritableSegment>& segments) {
+  for (Address& stub : dylib.called_stubs)
+    stub = dylib.annex.final_address(stub);
+  const std::span<const Address> stubs = dylib.called_stubs;
+  for (const Calls& calls : dylib.calls) {
+    if (calls.sites.empty())
+      continue;
+    const Address section = calls.section;
+    const WritableSegment segment = holder_of(segments, section);
+    for (const auto [offset, stub] : calls.sites) {
+      const Address site = section + offset;
+      ByteView(segment.contents, "segment").prefetch(site - segment.range.start + 2048);
+      const auto word = arm64::with_branch_target(macho::load<arm64::Word>(segment, site), site, stubs[stub]);
+      if (word != arm64::unreachable)
+        macho::store(segment, site, word);
+      else
+        dylib.losses.add(Loss::out_of_reach, site);
+    }
   }
 }
 
@@ -101,13 +128,10 @@ void apply_patches(Dylib& dylib, const std::vector<WritableSegment>& segments) {
   WritableSegment segment = segments.front();
   for (const Patch& patch : dylib.patches) {
     const Address site = dylib.annex.final_address(patch.site);
-    if (!segment.range.contains(site)) {
-      const auto holder =
-          std::ranges::find_if(segments, [&](const WritableSegment& other) { return other.range.contains(site); });
-      if (holder == segments.end())
-        throw Error("its metadata at {:#x} runs out of its segment", site);
-      segment = *holder;
-    }
+    if (const std::size_t ahead = &patch - dylib.patches.data() + 16; ahead < dylib.patches.size())
+      ByteView(segment.contents, "segment").prefetch(dylib.patches[ahead].site - segment.range.start);
+    if (!segment.range.contains(site))
+      segment = holder_of(segments, site);
     if (!apply(dylib.source, segment, patch.kind, site, dylib.annex.final_address(patch.target)))
       dylib.losses.add(Loss::out_of_reach, site);
   }
@@ -129,6 +153,7 @@ void finalize_pointers(Dylib& dylib) {
 
 ByteWriter write_image(Dylib& dylib, Layout& layout, std::span<std::byte> segments) {
   const std::vector<WritableSegment> copied = copy_segments(dylib, layout, segments);
+  redirect_calls(dylib, copied);
   apply_patches(dylib, copied);
   finalize_pointers(dylib);
   Linkedit linkedit =

@@ -2,6 +2,7 @@
 
 #include "macho/format.h"
 #include "macho/pointer.h"
+#include "macho/range_index.h"
 #include "macho/symbol_table.h"
 #include "support/byte_view.h"
 #include "support/error.h"
@@ -35,7 +36,10 @@ public:
 
   /// From `address` to the end of its mapping; empty if nothing is mapped there.
   /// Throws UnreadableFile if it would lie in such a file.
-  [[nodiscard]] ByteView find_bytes(Address address) const;
+  [[nodiscard]] ByteView find_bytes(Address address) const {
+    const Mapping* mapping = mapping_at(address);
+    return mapping != nullptr ? mapping->bytes.from(address - mapping->range.start) : ByteView();
+  }
   /// Throws unless all of `range` is mapped. `what` names the bytes in error messages.
   [[nodiscard]] ByteView bytes(Range range, const char* what) const;
   template <typename T>
@@ -45,10 +49,18 @@ public:
   [[nodiscard]] std::optional<std::string_view> find_c_string(Address address) const {
     return find_bytes(address).find_c_string(0);
   }
+  /// Starts fetching bytes that will soon be read, if there are any.
+  void prefetch(Address address) const {
+    if (const Mapping* mapping = mappings_.find(address))
+      mapping->bytes.prefetch(address - mapping->range.start);
+  }
   /// Whether `slot` is mapped and holds a pointer-sized zero.
   [[nodiscard]] bool is_null(Address slot) const;
   /// VM_PROT_* bits; 0 where nothing is mapped.
-  [[nodiscard]] std::uint32_t protection_at(Address address) const;
+  [[nodiscard]] std::uint32_t protection_at(Address address) const {
+    const Mapping* mapping = mapping_at(address);
+    return mapping != nullptr ? mapping->protection : 0;
+  }
 
   /// The pointer stored at `slot`, if slide info or fixups say that there is one.
   [[nodiscard]] virtual std::optional<Pointer> pointer_at(Address slot) const = 0;
@@ -85,21 +97,16 @@ protected:
   void set_cpu(Cpu cpu) { cpu_ = cpu; }
 
 private:
-  [[nodiscard]] const Mapping* mapping_at(Address address) const;
+  [[nodiscard]] const Mapping* mapping_at(Address address) const {
+    const Mapping* mapping = mappings_.find(address);
+    if (mapping != nullptr && !mapping->fault.empty()) [[unlikely]]
+      fail(*mapping);
+    return mapping;
+  }
+  [[noreturn]] static void fail(const Mapping& mapping);
 
-  std::vector<Mapping> mappings_;
+  RangeIndex<Mapping> mappings_;
   Cpu cpu_;
 };
-
-/// The element of `sorted` whose `range` holds `address`, or null. The ranges are disjoint.
-template <typename T>
-const T* find_by_range(const std::vector<T>& sorted, Address address) {
-  if (sorted.empty())
-    return nullptr;
-  const T* candidate = sorted.data();
-  for (std::size_t count = sorted.size(); count > 1; count -= count / 2) // free of branches that mispredict
-    candidate += candidate[count / 2].range.start <= address ? count / 2 : 0;
-  return candidate->range.contains(address) ? candidate : nullptr;
-}
 
 } // namespace uncache::macho

@@ -11,7 +11,7 @@ namespace uncache::macho {
 namespace {
 
 /// Without its link to the next, which both formats keep from bit 51 on.
-std::uint64_t encode(const Fixup& fixup, Address base, bool is_arm64e) {
+[[gnu::always_inline]] inline std::uint64_t encode(const Fixup& fixup, Address base, bool is_arm64e) {
   const Pointer& pointer = fixup.pointer;
   const Signing signing = pointer.signing;
   const std::uint64_t signature = !signing.is_signed ? 0
@@ -28,31 +28,42 @@ std::uint64_t encode(const Fixup& fixup, Address base, bool is_arm64e) {
                                         : offset | (std::uint64_t{pointer.top_byte} << offset_bits);
 }
 
-// Pages count from the segment's own address, which in a cache need not be aligned.
+/// Returns each page's first link. Pages count from the segment's own address, which in a cache need not be aligned.
+template <bool IsArm64e>
+std::vector<std::uint16_t> write_chains(const WritableSegment segment, std::span<const Fixup> fixups, Address base,
+                                        unsigned page_bits) {
+  constexpr unsigned stride_bits = IsArm64e ? 3 : 2;
+  const std::uint64_t pages = ((fixups.back().slot - segment.range.start) >> page_bits) + 1;
+  if (pages > UINT16_MAX)
+    throw Error("the segment at {:#x} is too large for chained fixups", Address{segment.range.start});
+
+  std::vector<std::uint16_t> starts(pages, dyld_chained_ptr_start_none);
+  for (auto fixup = fixups.begin(); fixup != fixups.end();) {
+    const std::uint64_t offset = fixup->slot - segment.range.start;
+    const Range page{fixup->slot - bits(offset, 0, page_bits), std::uint64_t{1} << page_bits};
+    starts[offset >> page_bits] = static_cast<std::uint16_t>(bits(offset, 0, page_bits));
+    for (auto next = fixup + 1; next != fixups.end() && page.contains(next->slot); fixup = next++) {
+      const std::uint64_t distance = next->slot - fixup->slot;
+      if (distance < 8 || bits(distance, 0, stride_bits) != 0)
+        throw Error("the pointers at {:#x} and {:#x} cannot be chained", fixup->slot, next->slot);
+      store(segment, fixup->slot, encode(*fixup, base, IsArm64e) | (distance >> stride_bits << 51));
+    }
+    store(segment, fixup->slot, encode(*fixup, base, IsArm64e));
+    ++fixup;
+  }
+  return starts;
+}
+
 void write_segment(const FixupsToWrite& input, const WritableSegment& segment, std::span<const Fixup> fixups,
                    ByteWriter& out) {
   const bool is_arm64e = input.cpu.signs_pointers();
-  const unsigned page_bits = input.cpu.is_x86_64() ? 12 : 14, stride_bits = is_arm64e ? 3 : 2;
-  const auto page_of = [&](const Fixup& fixup) { return (fixup.slot - segment.range.start) >> page_bits; };
-  const std::uint64_t pages = page_of(fixups.back()) + 1;
-  if (pages > UINT16_MAX)
-    throw Error("the segment at {:#x} is too large for chained fixups", segment.range.start);
-
-  std::vector<std::uint16_t> starts(pages, dyld_chained_ptr_start_none);
-  for (std::size_t i = 0; i < fixups.size(); ++i) {
-    const Fixup& fixup = fixups[i];
-    if (std::uint16_t& start = starts[page_of(fixup)]; start == dyld_chained_ptr_start_none)
-      start = static_cast<std::uint16_t>(bits(fixup.slot - segment.range.start, 0, page_bits));
-    const bool continues = i + 1 < fixups.size() && page_of(fixups[i + 1]) == page_of(fixup);
-    const std::uint64_t distance = continues ? fixups[i + 1].slot - fixup.slot : 0;
-    if (continues && (distance < 8 || bits(distance, 0, stride_bits) != 0))
-      throw Error("the pointers at {:#x} and {:#x} cannot be chained", fixup.slot, fixups[i + 1].slot);
-    store(segment, fixup.slot, encode(fixup, input.base, is_arm64e) | (distance >> stride_bits << 51));
-  }
-  out.write(static_cast<std::uint32_t>(ChainedStartsInSegment::page_starts_offset + (2 * pages)),
+  const unsigned page_bits = input.cpu.is_x86_64() ? 12 : 14;
+  const std::vector<std::uint16_t> starts =
+      (is_arm64e ? write_chains<true> : write_chains<false>)(segment, fixups, input.base, page_bits);
+  out.write(static_cast<std::uint32_t>(ChainedStartsInSegment::page_starts_offset + (2 * starts.size())),
             static_cast<std::uint16_t>(1U << page_bits),
             is_arm64e ? PointerFormat::arm64e_userland24 : PointerFormat::ptr_64_offset,
-            segment.range.start - input.base, std::uint32_t{0}, static_cast<std::uint16_t>(pages));
+            segment.range.start - input.base, std::uint32_t{0}, static_cast<std::uint16_t>(starts.size()));
   out.append(std::as_bytes(std::span(starts)));
 }
 
@@ -85,7 +96,9 @@ void write_imports(std::span<const Bind> binds, std::uint32_t format, ByteWriter
 } // namespace
 
 ByteWriter write_chained_fixups(const FixupsToWrite& input) {
+  constexpr std::uint64_t typical_bind = 48;
   ByteWriter out;
+  out.reserve(typical_bind * input.binds.size());
   const auto here = [&] { return static_cast<std::uint32_t>(out.size()); };
   ChainedFixupsHeader header{.imports_count = static_cast<std::uint32_t>(input.binds.size()),
                              .imports_format = narrowest_import_format(input.binds)};

@@ -31,7 +31,11 @@ struct FixupsToWrite {
 [[nodiscard]] ByteWriter write_rebase_opcodes(const FixupsToWrite& input);
 [[nodiscard]] ByteWriter write_bind_opcodes(const FixupsToWrite& input);
 
-/// Stores `value` at `address`, which must lie in the part of `segment` that is in the file.
+/// For both, `address` must lie in the part of `segment` that is in the file.
+template <typename T>
+T load(const WritableSegment& segment, Address address) {
+  return ByteView(segment.contents, "segment").read<T>(address - segment.range.start);
+}
 template <typename T>
 void store(const WritableSegment& segment, Address address, const T& value) {
   const std::uint64_t offset = address - segment.range.start;

@@ -157,7 +157,7 @@ private:
       Pointer pointer = plain_.decode(take_slot(offset_), 0).pointer;
       if (table_ != Table::rebases) {
         listed_ = listed_ ? *listed_ : list_bind();
-        pointer = {.bind = *listed_ & Pointer::no_bind};
+        pointer = {.bind = *listed_};
       }
       if (is_pointer_)
         out_.fixups.push_back({start_ + offset_, pointer});

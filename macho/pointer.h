@@ -16,9 +16,9 @@ namespace uncache::macho {
 /// How a pointer is signed on arm64e.
 struct Signing {
   std::uint16_t diversity = 0;
-  std::uint8_t key : 2 = 0; ///< IA, IB, DA, DB
-  bool address_diversity : 1 = false;
-  bool is_signed : 1 = false;
+  std::uint8_t key = 0; ///< IA, IB, DA, DB
+  bool address_diversity = false;
+  bool is_signed = false;
 
   friend bool operator==(const Signing&, const Signing&) = default;
   static constexpr Signing of(std::uint64_t diversity, std::uint64_t address_diversity, std::uint64_t key) {
@@ -36,12 +36,13 @@ struct Bind {
   std::int64_t addend = 0;
 };
 
+/// Bit fields would make it smaller, but GCC then builds it in memory, and each copy stalls.
 struct Pointer {
   static constexpr std::uint32_t no_bind = 0xFFFFFF;
 
-  Address target = 0;                ///< for a bind, an addend on top of the Bind's own
-  std::uint32_t bind : 24 = no_bind; ///< an index into the file's binds; a cache has none
-  std::uint32_t top_byte : 8 = 0;
+  Address target = 0;           ///< for a bind, an addend on top of the Bind's own
+  std::uint32_t bind = no_bind; ///< an index into the file's binds; a cache has none
+  std::uint8_t top_byte = 0;
   Signing signing{};
 
   [[nodiscard]] bool is_bind() const { return bind != no_bind; }
@@ -113,6 +114,17 @@ struct PointerEncoding {
     default:
       return decode_delta_mask(word);
     }
+  }
+
+  /// Calls `loop` with a copy of this whose format the compiler knows, for the formats that large caches have.
+  /// The loop has to be inlined to gain from it.
+  [[gnu::always_inline]] void specialise(auto&& loop) const {
+    if (width == 8 && format == PointerFormat::arm64e_shared_cache)
+      loop(PointerEncoding{PointerFormat::arm64e_shared_cache, 8, base});
+    else if (width == 8 && format == PointerFormat::arm64e)
+      loop(PointerEncoding{PointerFormat::arm64e, 8, base});
+    else
+      loop(PointerEncoding(*this));
   }
 
 private:

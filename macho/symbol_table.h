@@ -31,11 +31,11 @@ public:
   SymbolTable() = default;
   SymbolTable(ByteView records, ByteView strings, unsigned pointer_size)
       : records_(records.named("symbol table")), strings_(strings.named("symbol names")),
-        record_size_(record_size(pointer_size)) {}
+        record_size_(record_size(pointer_size)), size_(static_cast<std::uint32_t>(records.size() / record_size_)) {}
 
   static unsigned record_size(unsigned pointer_size) { return 8 + pointer_size; }
 
-  [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(records_.size() / record_size_); }
+  [[nodiscard]] std::uint32_t size() const { return size_; }
 
   /// Without its name, which costs a read in a string pool that may be hundreds of megabytes.
   [[nodiscard]] Symbol unnamed(std::uint64_t index) const {
@@ -64,6 +64,7 @@ private:
   ByteView records_;
   ByteView strings_;
   unsigned record_size_ = sizeof(Nlist<std::uint64_t>);
+  std::uint32_t size_ = 0;
 };
 
 } // namespace uncache::macho

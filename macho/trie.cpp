@@ -9,10 +9,19 @@
 namespace uncache::macho {
 namespace {
 
-/// Edges are a few bytes long, which a plain loop passes faster than a call to memchr.
-void skip_edge(ByteCursor& cursor) {
-  while (cursor.read<char>() != '\0') {
+/// The offset after the first byte from `offset` on that ends a string, or that ends a ULEB128 number. Both are a few
+/// bytes long, so one look at eight is quicker than a loop or memchr.
+template <bool IsNumber>
+std::uint64_t skip(ByteView bytes, std::uint64_t offset) {
+  constexpr std::uint64_t ones = 0x0101010101010101, tops = 0x80 * ones;
+  for (; bytes.holds(offset, 8); offset += 8) {
+    const auto eight = bytes.read<std::uint64_t>(offset);
+    if (const std::uint64_t ends = (IsNumber ? ~eight : (eight - ones) & ~eight) & tops; ends != 0)
+      return offset + (std::countr_zero(ends) / 8) + 1;
   }
+  while (bytes.read<std::uint8_t>(offset) >= (IsNumber ? 0x80 : 1))
+    ++offset;
+  return offset + 1;
 }
 
 } // namespace
@@ -26,12 +35,12 @@ std::optional<ByteView> Trie::find(std::string_view name) const {
       return value_size != 0 ? std::optional(bytes_.slice(cursor.offset(), value_size)) : std::nullopt;
     cursor.skip(value_size);
     auto children = cursor.read<std::uint8_t>();
-    for (; children > 0 && bytes_.read<char>(cursor.offset()) != name[0]; --children) {
-      skip_edge(cursor);
-      cursor.uleb();
-    }
+    std::uint64_t edge = cursor.offset();
+    for (; children > 0 && bytes_.read<char>(edge) != name[0]; --children)
+      edge = skip<true>(bytes_, skip<false>(bytes_, edge));
     if (children == 0 || name[0] == '\0')
       return std::nullopt;
+    cursor = ByteCursor(bytes_, edge);
     for (char letter = cursor.read<char>(); letter != '\0'; letter = cursor.read<char>()) {
       if (!name.starts_with(letter))
         return std::nullopt;

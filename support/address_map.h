@@ -13,7 +13,7 @@ namespace uncache {
 template <typename Value>
 class AddressMap {
 public:
-  explicit AddressMap(std::size_t expected = 0) : entries_(std::bit_ceil((expected * 2) + 8)) {}
+  explicit AddressMap(std::size_t expected = 0) : entries_(std::bit_ceil((expected * 2) + least_entries)) {}
 
   [[nodiscard]] const Value* find(std::uint64_t key) const {
     const Entry& entry = entries_[position(key)];
@@ -41,7 +41,14 @@ public:
     return entry.value;
   }
 
+  /// It shrinks to its smallest, so that one large use does not slow each later one.
+  void clear() {
+    if (std::exchange(size_, 0) != 0)
+      entries_.assign(least_entries, {});
+  }
+
 private:
+  static constexpr std::size_t least_entries = 16;
   static constexpr std::uint64_t unused = UINT64_MAX;
   struct Entry {
     std::uint64_t key = unused;

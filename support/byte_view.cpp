@@ -8,9 +8,7 @@ void ByteView::fail(std::uint64_t offset, std::uint64_t size) const {
   throw Error("{}: need {} bytes at offset {:#x}, but it ends at {:#x}", name_, size, offset, bytes_.size());
 }
 
-std::string_view ByteView::c_string(std::uint64_t offset) const {
-  if (const auto text = find_c_string(offset))
-    return *text;
+void ByteView::fail_unterminated(std::uint64_t offset) const {
   throw Error("{}: the string at offset {:#x} runs past its end at {:#x}", name_, offset, bytes_.size());
 }
 

@@ -65,14 +65,20 @@ public:
 
   /// The text up to the next NUL, or nothing if the view ends first.
   [[nodiscard]] std::optional<std::string_view> find_c_string(std::uint64_t offset) const {
-    const std::size_t end = text().find('\0', offset);
-    if (end == std::string_view::npos)
+    if (offset >= size())
       return std::nullopt;
-    return text().substr(offset, end - offset);
+    const char* start = text().data() + offset;
+    const auto* end = static_cast<const char*>(std::memchr(start, 0, size() - offset));
+    return end != nullptr ? std::optional(std::string_view(start, end)) : std::nullopt;
   }
 
   /// The text up to the next NUL, which must exist.
-  [[nodiscard]] std::string_view c_string(std::uint64_t offset) const;
+  [[nodiscard]] std::string_view c_string(std::uint64_t offset) const {
+    const auto found = find_c_string(offset);
+    if (!found) [[unlikely]]
+      fail_unterminated(offset);
+    return *found;
+  }
 
   /// A field of `size` bytes that is padded with NULs.
   [[nodiscard]] std::string_view padded_string(std::uint64_t offset, std::uint64_t size) const {
@@ -82,6 +88,7 @@ public:
 
 private:
   [[noreturn]] void fail(std::uint64_t offset, std::uint64_t size) const;
+  [[noreturn]] void fail_unterminated(std::uint64_t offset) const;
 
   std::span<const std::byte> bytes_;
   const char* name_ = "data";

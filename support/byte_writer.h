@@ -2,6 +2,7 @@
 
 #include "support/byte_view.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -9,20 +10,21 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 
 namespace uncache {
 
 /// Builds little-endian binary data from front to back.
 class ByteWriter {
 public:
-  [[nodiscard]] std::uint64_t size() const { return bytes_.size(); }
-  [[nodiscard]] std::span<const std::byte> bytes() const { return std::as_bytes(std::span(bytes_)); }
-  void reserve(std::uint64_t size) { bytes_.reserve(size); }
+  [[nodiscard]] std::uint64_t size() const { return size_; }
+  [[nodiscard]] std::span<const std::byte> bytes() const { return std::as_bytes(std::span(room_.data(), size_)); }
+  void reserve(std::uint64_t size);
 
   template <typename... T>
     requires(std::is_trivially_copyable_v<T> && ...)
   void write(const T&... values) {
-    (append(std::as_bytes(std::span(&values, 1))), ...);
+    (std::memcpy(extend(sizeof values), &values, sizeof values), ...);
   }
 
   /// Replaces bytes that were written before.
@@ -30,33 +32,37 @@ public:
   void overwrite(std::uint64_t offset, const T& value) {
     overwrite_bytes(offset, {reinterpret_cast<const char*>(&value), sizeof value});
   }
-  void overwrite_bytes(std::uint64_t offset, std::string_view bytes) { bytes_.replace(offset, bytes.size(), bytes); }
+  void overwrite_bytes(std::uint64_t offset, std::string_view text);
 
   void append(std::span<const std::byte> bytes) {
-    bytes_.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+    std::ranges::copy(bytes, reinterpret_cast<std::byte*>(extend(bytes.size())));
   }
-  void zeros(std::uint64_t count) { bytes_.append(count, '\0'); }
+  void zeros(std::uint64_t count) { std::memset(extend(count), 0, count); }
   void align(std::uint64_t alignment) { zeros(align_up(size(), alignment) - size()); }
-
-  void c_string(std::string_view text) {
-    bytes_ += text;
-    bytes_ += '\0';
-  }
+  void c_string(std::string_view text) { *std::ranges::copy(text, extend(text.size() + 1)).out = '\0'; }
 
   void uleb(std::uint64_t value) {
     for (; value >= 0x80; value >>= 7)
-      bytes_ += static_cast<char>(value | 0x80);
-    bytes_ += static_cast<char>(value);
+      write(static_cast<char>(value | 0x80));
+    write(static_cast<char>(value));
   }
 
   void sleb(std::int64_t value) {
     for (; value < -0x40 || value >= 0x40; value >>= 7)
-      bytes_ += static_cast<char>(value | 0x80);
-    bytes_ += static_cast<char>(value & 0x7F);
+      write(static_cast<char>(value | 0x80));
+    write(static_cast<char>(value & 0x7F));
   }
 
 private:
-  std::string bytes_;
+  /// Returns the new bytes. Appending to a standard container costs a call, and several times the work of a symbol.
+  char* extend(std::uint64_t count) {
+    if (count > room_.size() - size_) [[unlikely]]
+      reserve(std::max(size_ + count, 2 * size_));
+    return room_.data() + std::exchange(size_, size_ + count);
+  }
+
+  std::string room_;
+  std::uint64_t size_ = 0;
 };
 
 } // namespace uncache

@@ -83,19 +83,20 @@ constexpr unsigned offset_scale(Word word) {
 }
 constexpr std::uint64_t page_offset(Word word) { return bits(word, 10, 12) << offset_scale(word); }
 
-/// The instruction pointed at `target`, or nothing if it cannot express that.
-constexpr std::optional<Word> with_branch_target(Word word, Address at, Address target) {
+/// The instruction pointed at `target`, or `unreachable` if it cannot express that.
+constexpr Word unreachable = 0; // udf; GCC would build an optional in memory
+constexpr Word with_branch_target(Word word, Address at, Address target) {
   const Word changed = (word & 0xFC000000) | static_cast<Word>(bits(target - at, 2, 26));
-  return branch_target(changed, at) == target ? std::optional(changed) : std::nullopt;
+  return branch_target(changed, at) == target ? changed : unreachable;
 }
-constexpr std::optional<Word> with_page(Word word, Address at, Address target) {
+constexpr Word with_page(Word word, Address at, Address target) {
   const std::uint64_t pages = (target / page_size) - (at / page_size);
   const Word changed = (word & 0x9F00001F) | static_cast<Word>((bits(pages, 0, 2) << 29) | (bits(pages, 2, 19) << 5));
-  return adrp_page(changed, at) == align_down(target, page_size) ? std::optional(changed) : std::nullopt;
+  return adrp_page(changed, at) == align_down(target, page_size) ? changed : unreachable;
 }
-constexpr std::optional<Word> with_page_offset(Word word, Address target) {
+constexpr Word with_page_offset(Word word, Address target) {
   const Word changed = (word & 0xFFC003FF) | static_cast<Word>((target % page_size) >> offset_scale(word) << 10);
-  return page_offset(changed) == target % page_size ? std::optional(changed) : std::nullopt;
+  return page_offset(changed) == target % page_size ? changed : unreachable;
 }
 
 /// A bit for each of x0 to x30 that the instruction may write. What a callee does is not included.

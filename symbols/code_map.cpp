@@ -1,9 +1,44 @@
 #include "symbols/code_map.h"
 
-#include <array>
+#include <bit>
 #include <cstring>
 
 namespace uncache::symbols {
+namespace {
+
+constexpr std::size_t block_words = 64;
+using Block = std::array<arm64::Word, block_words>;
+
+arm64::Word word_at(const std::byte* block, std::size_t index) {
+  arm64::Word word = 0;
+  std::memcpy(&word, block + (4 * index), sizeof word);
+  return word;
+}
+
+/// A bit for each word of a block.
+struct Masks {
+  std::uint64_t branches = 0, pages = 0;
+};
+
+Masks masks_of(const std::byte* block) {
+  static_assert(arm64::is_b_or_bl(0x14U << 24) && arm64::is_adrp(0x90U << 24), "the top byte tells them");
+  std::array<std::uint8_t, block_words> kinds;
+  for (std::size_t i = 0; i < block_words; ++i)
+    kinds[i] = static_cast<std::uint8_t>(word_at(block, i) >> 24);
+  for (std::uint8_t& top : kinds) // a loop of its own is vectorised in bytes
+    top = ((top & 0x7C) == 0x14 ? 1 : 0) | ((top & 0x9F) == 0x90 ? 2 : 0);
+  const auto gather = [](std::uint64_t eight) { return ((eight & 0x0101010101010101) * 0x0102040810204080) >> 56; };
+  const auto groups = std::bit_cast<std::array<std::uint64_t, block_words / 8>>(kinds);
+  Masks masks;
+#pragma GCC unroll 8
+  for (std::size_t i = 0; i < groups.size(); ++i) {
+    masks.branches |= gather(groups[i]) << (8 * i);
+    masks.pages |= gather(groups[i] >> 1) << (8 * i);
+  }
+  return masks;
+}
+
+} // namespace
 
 std::optional<Range> CodeMap::function_at(Address address) const {
   const macho::Section* section = image_->section_at(address);
@@ -20,27 +55,39 @@ bool CodeMap::is_data(Address address) const {
   return next != data_.begin() && next[-1].contains(address);
 }
 
-std::uint64_t CodeMap::branches_and_pages(ByteView bytes) {
-  constexpr std::size_t count = block_size / sizeof(arm64::Word);
-  std::array<arm64::Word, count> last_block;
-  const std::byte* words = bytes.bytes().data();
-  if (bytes.size() < block_size) {
-    last_block = {};
-    words = static_cast<std::byte*>(std::memcpy(last_block.data(), words, align_down(bytes.size(), 4)));
+void CodeMap::sort_out(ByteView bytes, Address start, Range ignored, Batch& branches, Batch& pages) const {
+  std::size_t branch_count = 0, page_count = 0;
+  Block last;
+  for (std::uint64_t offset = 0; offset < std::min(batch_size, bytes.size()); offset += sizeof(Block)) {
+    const std::byte* block = &bytes.bytes()[offset];
+    if (!bytes.holds(offset, sizeof(Block))) {
+      last = {};
+      block = static_cast<std::byte*>(std::memcpy(last.data(), block, align_down(bytes.size() - offset, 4)));
+    }
+    if (bytes.holds(offset + batch_size, sizeof(Block))) // the processor does not fetch ahead across pages
+      for (std::uint64_t line = 0; line < sizeof(Block); line += 64)
+        __builtin_prefetch(block + batch_size + line);
+    const auto at = [&](std::uint64_t mask) {
+      const auto index = static_cast<unsigned>(std::countr_zero(mask));
+      return Batch::Found{start + offset + (4 * index), word_at(block, index)};
+    };
+    const Masks masks = masks_of(block);
+    for (std::uint64_t mask = masks.branches; mask != 0; mask &= mask - 1) {
+      const auto [site, word] = branches.found[branch_count] = at(mask);
+      branch_count += ignored.contains(arm64::branch_target(word, site)) ? 0 : 1;
+    }
+    for (std::uint64_t mask = masks.pages; mask != 0; mask &= mask - 1) {
+      const auto [site, word] = pages.found[page_count] = at(mask);
+      page_count += ignored.covers({arm64::adrp_page(word, site), arm64::page_size}) ? 0 : 1;
+    }
   }
-  for (std::uint64_t line = 0; line < block_size; line += 64) // the processor does not fetch ahead across pages
-    bytes.prefetch((8 * block_size) + line);
-  std::array<std::uint8_t, count> hits{};
-  for (std::size_t i = 0; i < count; ++i) { // vectorised
-    arm64::Word word = 0;
-    std::memcpy(&word, words + (4 * i), sizeof word);
-    hits[i] = static_cast<std::uint8_t>(static_cast<unsigned>(arm64::is_b_or_bl(word)) |
-                                        static_cast<unsigned>(arm64::is_adrp(word)));
-  }
-  std::uint64_t mask = 0;
-  for (unsigned i = 0; const std::uint64_t eight : std::bit_cast<std::array<std::uint64_t, count / 8>>(hits))
-    mask |= (eight * 0x0102040810204080) >> 56 << (8 * i++); // gathers the low bit of each byte
-  return mask;
+  branches.count = branch_count;
+  pages.count = page_count;
+  if (!data_.empty())
+    for (Batch* batch : {&branches, &pages})
+      batch->count -= std::ranges::remove_if(std::span(batch->found).first(batch->count), [&](Batch::Found found) {
+                        return is_data(found.site);
+                      }).size();
 }
 
 } // namespace uncache::symbols

@@ -5,8 +5,9 @@
 #include "symbols/arm64.h"
 
 #include <algorithm>
-#include <bit>
+#include <array>
 #include <optional>
+#include <span>
 #include <vector>
 
 namespace uncache::symbols {
@@ -29,21 +30,35 @@ public:
   [[nodiscard]] const std::vector<Range>& data_in_code() const { return data_; }
   [[nodiscard]] bool is_data(Address address) const;
 
-  /// Calls `visit(address, word)` for each b, bl and adrp of an ARM section, in order, except in data in code.
-  void scan(const macho::Section& section, auto&& visit) const {
+  /// Calls `on_branch(address, word)` for each b and bl of an ARM section, and `on_page` for each adrp; each in order.
+  /// It leaves out data in code, and what leads wholly into `ignored`.
+  void scan(const macho::Section& section, Range ignored, auto&& on_branch, auto&& on_page) const {
     const ByteView bytes = image_->contents(section);
-    for (std::uint64_t block = 0; block < bytes.size(); block += block_size)
-      for (std::uint64_t found = branches_and_pages(bytes.from(block)); found != 0; found &= found - 1) {
-        const std::uint64_t offset = block + (4 * static_cast<std::uint64_t>(std::countr_zero(found)));
-        if (data_.empty() || !is_data(section.range.start + offset))
-          visit(section.range.start + offset, bytes.read<arm64::Word>(offset));
-      }
+    Batch branches, pages;
+    for (std::uint64_t offset = 0; offset < bytes.size(); offset += batch_size) {
+      sort_out(bytes.from(offset), section.range.start + offset, ignored, branches, pages);
+      for (const auto [site, word] : branches.all())
+        on_branch(site, word);
+      for (const auto [site, word] : pages.all())
+        on_page(site, word);
+    }
   }
 
 private:
-  static constexpr std::uint64_t block_size = 64 * sizeof(arm64::Word);
-  /// A bit for each of the first 64 words. Testing a block at a time keeps the hot loop free of branches.
-  static std::uint64_t branches_and_pages(ByteView bytes);
+  static constexpr std::uint64_t batch_size = 4096;
+  struct Batch {
+    struct Found {
+      Address site;
+      arm64::Word word;
+    };
+    std::array<Found, batch_size / sizeof(arm64::Word)> found;
+    std::size_t count = 0;
+
+    [[nodiscard]] std::span<const Found> all() const { return std::span(found).first(count); }
+  };
+  /// Reads up to `batch_size` bytes. Which kind of instruction comes next cannot be predicted, so it does not branch on
+  /// that.
+  void sort_out(ByteView bytes, Address start, Range ignored, Batch& branches, Batch& pages) const;
 
   const macho::Image* image_;
   std::vector<Range> data_;

@@ -26,15 +26,17 @@ bool is_resolver_stub(const macho::Image& owner, Address stub, Address target) {
   return exported;
 }
 
-void load(const macho::AddressSpace& space, Address slot, Destination& destination) {
-  destination.slot = slot;
+/// `pointer` is what `slot` holds.
+void load(const macho::AddressSpace& space, Address slot, const std::optional<macho::Pointer>& pointer,
+          Destination& destination) {
+  destination.slot.emplace(slot);
   destination.address.reset();
-  if (const auto pointer = space.pointer_at(slot); !pointer)
+  if (!pointer)
     destination.is_null = space.is_null(slot);
   else if (pointer->is_bind())
     destination.bind = &space.binds()[pointer->bind];
   else
-    destination.address = pointer->target;
+    destination.address.emplace(pointer->target);
 }
 
 /// Returns whether it moved on.
@@ -47,14 +49,15 @@ bool pass_stub(const macho::AddressSpace& space, Destination& destination) {
   switch (stub->kind) {
   case Stub::Kind::direct:
     destination.is_null = is_wrapped_null(stub->address);
-    destination.address = destination.is_null ? std::nullopt : std::optional(stub->address);
+    destination.address.emplace(stub->address);
+    if (destination.is_null)
+      destination.address.reset();
     return true;
   case Stub::Kind::through_slot: {
-    Destination next = destination;
-    load(space, stub->address, next);
-    if (owner != nullptr && next.address && is_resolver_stub(*owner, at, *next.address))
+    const auto pointer = space.pointer_at(stub->address);
+    if (owner != nullptr && pointer && !pointer->is_bind() && is_resolver_stub(*owner, at, pointer->target))
       return false;
-    destination = next;
+    load(space, stub->address, pointer, destination);
     return true;
   }
   default:
@@ -87,7 +90,7 @@ Destination follow(const macho::AddressSpace& space, Address target, const Impor
 
 Destination read_slot(const macho::AddressSpace& space, Address slot) {
   Destination destination;
-  load(space, slot, destination);
+  load(space, slot, space.pointer_at(slot), destination);
   if (destination.address)
     destination.address = space.canonical(*destination.address);
   return destination;

@@ -33,14 +33,19 @@ std::optional<Definition> find_export(const macho::Image& library, std::string_v
 }
 
 std::optional<Definition> ExportMemo::find(const macho::Image& library, std::string_view pooled_name) {
-  if (++questions_ < 4096) // one image is done before the table would have been cleared
-    return find_export(library, pooled_name);
-  entries_.resize(std::size_t{1} << index_bits);
-  const auto name = reinterpret_cast<std::uintptr_t>(pooled_name.data());
-  Entry& entry = entries_[(name * 0x9E3779B97F4A7C15) >> (64 - index_bits)];
-  if (entry.name != name || entry.library != &library)
-    entry = {name, &library, find_export(library, pooled_name).value_or(Definition{})};
-  return entry.definition.image != nullptr ? std::optional(entry.definition) : std::nullopt;
+  const char* name = std::to_address(pooled_name.begin());
+  auto& entries = buckets_[index_of(pooled_name)].entries;
+  for (const Entry& entry : entries)
+    if (entry.library.load(std::memory_order_acquire) == &library && entry.name == name)
+      return entry.definition.image != nullptr ? std::optional(entry.definition) : std::nullopt;
+  const std::optional<Definition> found = find_export(library, pooled_name);
+  for (Entry& entry : entries)
+    if (const char* none = nullptr; entry.name == none && entry.name.compare_exchange_strong(none, name)) {
+      entry.definition = found.value_or(Definition{});
+      entry.library.store(&library, std::memory_order_release);
+      break;
+    }
+  return found;
 }
 
 } // namespace uncache::symbols

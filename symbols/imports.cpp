@@ -7,11 +7,14 @@ namespace uncache::symbols {
 ImportTable::ImportTable(const macho::Image& image, ExportMemo* memo) : image_(&image) {
   const macho::SymbolTable table = image.symbols();
   const bool two_level = (image.header.flags & macho::mh_twolevel) != 0;
-  imports_.reserve(table.size());
+  imports_.reserve(std::min(table.size(), 4096U));
   for (std::uint32_t i = 0; i < table.size(); ++i)
-    if (const macho::Symbol symbol = table.unnamed(i); symbol.is(macho::n_undf))
+    if (const macho::Symbol symbol = table.unnamed(i); symbol.is(macho::n_undf)) {
       imports_.push_back({table.name(i), i, two_level ? symbol.ordinal() : macho::ordinal_flat_lookup,
                           (symbol.description & macho::n_weak_ref) != 0});
+      if (memo != nullptr)
+        memo->prefetch(imports_.back().name);
+    }
 
   by_address_ = AddressMap<std::uint32_t>(imports_.size());
   for (std::uint32_t i = 0; i < imports_.size(); ++i) {

@@ -26,19 +26,6 @@ const NamedAddress* find_exact(const std::vector<NamedAddress>& sorted, Address 
 
 } // namespace
 
-std::optional<macho::Symbol> defined_symbol(const macho::Image& image, const macho::SymbolTable& table,
-                                            std::uint32_t index) {
-  macho::Symbol symbol = table.unnamed(index);
-  if (!symbol.is(macho::n_sect) || symbol.section - 1U >= image.sections.size())
-    return std::nullopt;
-  // A label may stand at the very end, and the header's symbol counts as part of the first section.
-  const Range section = image.sections[symbol.section - 1].range;
-  if (symbol.value != image.address() && (section.size == 0 || symbol.value - section.start > section.size))
-    return std::nullopt;
-  symbol.name = table.name(index);
-  return symbol.name.empty() || symbol.name == "<redacted>" ? std::nullopt : std::optional(symbol);
-}
-
 void for_each_defined_symbol(const macho::Image& image, const std::function<void(const macho::Symbol&)>& visit) {
   for (const macho::SymbolTable& table : {image.space().unmapped_symbols(image), image.symbols()})
     for (std::uint32_t i = 0; i < table.size(); ++i)

@@ -15,8 +15,18 @@ namespace uncache::symbols {
 
 /// The symbol, if the image defines it in one of its sections. That leaves out the `<redacted>` ones, and those that
 /// the builder left outside their section.
-[[nodiscard]] std::optional<macho::Symbol> defined_symbol(const macho::Image& image, const macho::SymbolTable& table,
-                                                          std::uint32_t index);
+[[nodiscard, gnu::always_inline]] inline std::optional<macho::Symbol>
+defined_symbol(const macho::Image& image, const macho::SymbolTable& table, std::uint32_t index) {
+  macho::Symbol symbol = table.unnamed(index);
+  if (!symbol.is(macho::n_sect) || symbol.section - 1U >= image.sections.size())
+    return std::nullopt;
+  // A label may stand at the very end, and the header's symbol counts as part of the first section.
+  const Range section = image.sections[symbol.section - 1].range;
+  if (symbol.value != image.address() && (section.size == 0 || symbol.value - section.start > section.size))
+    return std::nullopt;
+  symbol.name = table.name(index);
+  return symbol.name.empty() || symbol.name == "<redacted>" ? std::nullopt : std::optional(symbol);
+}
 
 /// Calls `visit` with each such symbol, the local ones that a cache keeps elsewhere included.
 void for_each_defined_symbol(const macho::Image& image, const std::function<void(const macho::Symbol&)>& visit);

@@ -16,6 +16,12 @@ bool stores_register(Word word, unsigned reg) {
   return ((stores_pair || stores_one) && rd(word) == reg) || (stores_pair && bits(word, 10, 5) == reg);
 }
 
+/// False for most instructions: those that neither name the register nor are branches, system calls or traps.
+[[gnu::always_inline]] inline bool may_concern(Word word, unsigned reg) {
+  const std::uint64_t named = (1U << rd(word)) | (1U << rn(word)) | (3ULL << rm(word)) | (1U << bits(word, 10, 5));
+  return (named >> reg & 1) != 0 || (word & 0x1C000000) == 0x14000000 || word >> 16 == 0;
+}
+
 bool is_mov(Word word) { return (word & 0xFFE0FFE0) == 0xAA0003E0; }
 
 bool copies_register(Word word, unsigned reg) {
@@ -31,7 +37,7 @@ PageTracker::PageTracker(const CodeMap& code, const macho::Section& section)
 
 void PageTracker::search(Address adrp) {
   origin_ = adrp;
-  visited_.reset();
+  visited_.clear();
   doubtful_.clear();
   is_certain_ = true;
   may_reach_orphans_ = returns_page_ = false;
@@ -43,7 +49,7 @@ void PageTracker::search(Address adrp) {
   for (int moves = 0; moves < 4 && first_copy_ && uses_.certain.empty(); ++moves) {
     const Address copy = *std::exchange(first_copy_, std::nullopt);
     register_ = rd(word_at(copy));
-    visited_.reset();
+    visited_.clear();
     doubtful_.clear();
     pending_.assign(1, copy + 4);
     run_pending();
@@ -89,6 +95,8 @@ void PageTracker::walk(Address from) {
     }
     --steps_left_;
     const Word word = word_at(at);
+    if (!may_concern(word, register_))
+      continue;
     if (is_certain_ && (stores_register(word, register_) || copies_register(word, register_)))
       uses_.escapes = true;
     if (is_certain_ && !first_copy_ && is_mov(word) && rm(word) == register_)
@@ -135,6 +143,8 @@ bool PageTracker::survives_call(Address at, Word word) {
 PageTracker::AfterCall PageTracker::look_into(Address callee) {
   for (Address at = callee; section_.contains(at) && at - callee < 4 * longest_outlined_function; at += 4) {
     const Word word = word_at(at);
+    if (!may_concern(word, register_))
+      continue;
     if (is_ret(word))
       return AfterCall::kept;
     if (stores_register(word, register_) || ends_flow(word) || conditional_target(word, at) || is_bl(word) ||
@@ -146,11 +156,7 @@ PageTracker::AfterCall PageTracker::look_into(Address callee) {
   return AfterCall::by_convention;
 }
 
-bool PageTracker::first_visit(Address at) {
-  if (!visited_)
-    visited_.emplace(8);
-  return !std::exchange(visited_->insert(at, false), true);
-}
+bool PageTracker::first_visit(Address at) { return !std::exchange(visited_.insert(at, false), true); }
 
 const Range& PageTracker::function() {
   if (!function_.contains(origin_)) {

@@ -86,7 +86,7 @@ private:
   Range function_;
   std::vector<Address> pending_;
   std::vector<Address> doubtful_;
-  std::optional<AddressMap<bool>> visited_;
+  AddressMap<bool> visited_;
   bool is_certain_ = true;
   bool may_reach_orphans_ = false;
   bool returns_page_ = false;

@@ -76,12 +76,13 @@ TEST(Arm64, EncodesEachTargetInReachAndRefusesTheRest) {
   for (int i = 0; i < 2000; ++i) {
     const Address at = 0x400000000 + (random() % 0x1000000 * 4);
     const std::int64_t distance = signed_bits(random(), 0, 20 + (i % 14)) * 4;
-    EXPECT_EQ(arm64::with_branch_target(arm64::b, at, at + distance).has_value(),
+    EXPECT_EQ(arm64::with_branch_target(arm64::b, at, at + distance) != arm64::unreachable,
               distance >= -(1 << 27) && distance < 1 << 27);
     const auto pages = static_cast<std::int64_t>(((at + distance) / 4096) - (at / 4096));
-    EXPECT_EQ(arm64::with_page(arm64::adrp, at, at + distance).has_value(), pages >= -(1 << 20) && pages < 1 << 20);
+    EXPECT_EQ(arm64::with_page(arm64::adrp, at, at + distance) != arm64::unreachable,
+              pages >= -(1 << 20) && pages < 1 << 20);
   }
-  EXPECT_FALSE(arm64::with_page_offset(arm64::ldr_x, 0x1004));
+  EXPECT_EQ(arm64::with_page_offset(arm64::ldr_x, 0x1004), arm64::unreachable);
 }
 
 TEST(Arm64, KnowsWhichRegistersAnInstructionWrites) {

@@ -43,12 +43,12 @@ protected:
     return functions[function] + (4 * std::int64_t{index});
   }
   [[nodiscard]] Word page(unsigned reg, Address site) const {
-    return with_page(with_registers(adrp, reg), site, slots[0].address).value();
+    return with_page(with_registers(adrp, reg), site, slots[0].address);
   }
   [[nodiscard]] Word load(unsigned base, std::size_t slot = 0) const {
-    return with_page_offset(with_registers(ldr_x, 0, base), slots[slot].address).value();
+    return with_page_offset(with_registers(ldr_x, 0, base), slots[slot].address);
   }
-  static Word call(Address site, Address target) { return with_branch_target(0x94000000, site, target).value(); }
+  static Word call(Address site, Address target) { return with_branch_target(0x94000000, site, target); }
   static Word cbz_x0(Word words) { return 0xB4000000 | (words << 5); }
 
   void write(std::initializer_list<Word> words, std::size_t function = 0) {
@@ -120,9 +120,9 @@ TEST_F(HandWritten, ThePageMovesToAnotherRegisterBeforeItsOnlyUse) {
 
 TEST_F(HandWritten, AStrayOffsetFromAnOwnPageIsNeitherChangedNorAFault) {
   const Address own = edited.image(io_report).find_section("__cfstring")->range.start;
-  const Word stray = with_page_offset(with_registers(ldr_x, 1, 9), 0xFF8).value();
-  write({with_page(with_registers(adrp, 9), at(0), own).value(),
-         with_page_offset(with_registers(ldr_x, 0, 9), own).value(), stray, ret});
+  const Word stray = with_page_offset(with_registers(ldr_x, 1, 9), 0xFF8);
+  write(
+      {with_page(with_registers(adrp, 9), at(0), own), with_page_offset(with_registers(ldr_x, 0, 9), own), stray, ret});
   EXPECT_EQ(extracted().word(at(2)), stray);
   EXPECT_FALSE(extracted().image.contains(extracted().formed(at(0), at(2))));
 }
