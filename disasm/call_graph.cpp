@@ -1,5 +1,6 @@
 #include "disasm/call_graph.h"
 
+#include "disasm/team.h"
 #include "disasm/xref.h"
 #include "symbols/demangle.h"
 
@@ -8,6 +9,7 @@
 #include <map>
 #include <ranges>
 #include <set>
+#include <unordered_map>
 
 namespace uncache::disasm {
 namespace {
@@ -27,6 +29,12 @@ std::optional<Node> node_of(const symbols::Name& callee, const Call& call) {
     return Node{callee.symbol, callee.address, callee.image, callee.definer};
   return call.target ? std::optional(Node{.address = call.target}) : std::nullopt;
 }
+
+struct NodeHash {
+  std::size_t operator()(const Node& node) const {
+    return node.address ? std::hash<Address>()(*node.address) : std::hash<std::optional<std::string>>()(node.symbol);
+  }
+};
 
 /// Grows a graph from its roots, one level at a time.
 class Builder {
@@ -70,18 +78,31 @@ public:
 
 private:
   CallGraph graph_;
-  std::map<Node, std::size_t> indexes_;
+  std::unordered_map<Node, std::size_t, NodeHash> indexes_;
   std::set<CallGraph::Edge> edges_;
   std::size_t level_start_ = 0;
 };
 
-void add_callees(Builder& graph, Analysis& analysis, std::size_t caller) {
-  const auto function = analysis.function_at(*graph[caller].address);
-  if (!function)
-    return;
-  for (const Call& call : analysis.trace(*function).calls)
-    if (const auto callee = node_of(analysis.callee(call), call))
-      graph.link({caller, graph.add(*callee)});
+/// `callers` are nodes of that image.
+void add_callees(Builder& graph, Team<Analysis>& analyses, std::span<const std::size_t> callers) {
+  struct Found {
+    std::size_t caller = 0;
+    Node callee;
+  };
+  std::vector<Range> functions;
+  functions.reserve(callers.size());
+  for (const std::size_t caller : callers)
+    functions.push_back(analyses.lead().function_at(*graph[caller].address).value_or(Range{}));
+  const auto find = [&](Analysis& analysis, std::size_t index, std::vector<Found>& found) {
+    if (functions[index].size != 0)
+      for (const Call& call : analysis.trace(functions[index]).calls)
+        if (auto callee = node_of(analysis.callee(call), call))
+          found.emplace_back(callers[index], *std::move(callee));
+  };
+  analyses.for_each<std::vector<Found>>(functions, find, [&](const std::vector<Found>& found) {
+    for (const auto& [caller, callee] : found)
+      graph.link({caller, graph.add(callee)});
+  });
 }
 
 /// Each caller in the image, with the address that it calls.
@@ -104,13 +125,16 @@ std::string Node::label() const {
 
 CallGraph graph_of_callees(const Selection& roots, std::uint64_t depth) {
   Builder graph(roots);
-  std::map<const macho::Image*, Analysis> analyses;
+  std::map<const macho::Image*, Team<Analysis>> analyses;
   for (auto level = graph.next_level(); !level.empty() && depth-- > 0; level = graph.next_level())
-    for (const std::size_t caller : level) {
-      const macho::Image* image = graph[caller].definer;
+    for (std::span<const std::size_t> rest = level; !rest.empty();) {
+      const macho::Image* image = graph[rest.front()].definer;
+      const std::span callers(
+          rest.begin(), std::ranges::find_if(rest, [&](std::size_t node) { return graph[node].definer != image; }));
+      rest = rest.subspan(callers.size());
       try {
         if (image != nullptr)
-          add_callees(graph, analyses.try_emplace(image, *image).first->second, caller);
+          add_callees(graph, analyses.try_emplace(image, *image).first->second, callers);
       } catch (const Error& error) {
         graph.note_fault(std::format("{}: {}", image->name(), error.what()));
       }

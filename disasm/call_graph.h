@@ -21,7 +21,7 @@ struct CallGraph {
 
     /// Demangled; `sub_` and the address if it has no name, and the bare address if it is not even known to be code.
     [[nodiscard]] std::string label() const;
-    friend auto operator<=>(const Node&, const Node&) = default;
+    friend bool operator==(const Node&, const Node&) = default;
   };
   struct Edge {
     std::size_t caller = 0;

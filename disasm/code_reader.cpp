@@ -24,6 +24,9 @@ void complete(Instruction& instruction, const symbols::PageUse& use) {
 } // namespace
 
 std::optional<std::size_t> Body::index_of(Address address) const {
+  if (const std::uint64_t guess = (address - range.start) / 4; // right on ARM
+      guess < instructions.size() && instructions[guess].address == address)
+    return guess;
   const auto found = std::ranges::lower_bound(instructions, address, {}, &Instruction::address);
   if (found == instructions.end() || found->address != address)
     return std::nullopt;
@@ -66,7 +69,10 @@ std::vector<Instruction> CodeReader::sweep(Range range, std::span<const Range> t
     const std::uint64_t room = std::min(range.end(), is_data ? align_up(data.end(), unit) : data.start) - at;
     const auto lifted = is_data ? std::nullopt : decoder_.lift(bytes_.slice(at - section_.start, room), at);
     const auto size = static_cast<std::uint8_t>(std::min<std::uint64_t>(room, is_data ? 4 : unit));
-    instructions.push_back(lifted ? *lifted : Instruction{at, size, Instruction::Flow::data});
+    if (lifted)
+      instructions.push_back(*lifted);
+    else
+      instructions.push_back({at, size, Instruction::Flow::data});
   }
   return instructions;
 }

@@ -5,19 +5,28 @@
 #include "symbols/demangle.h"
 
 #include <algorithm>
+#include <array>
+#include <charconv>
 #include <format>
-#include <map>
+#include <iterator>
 #include <set>
 
 namespace uncache::disasm {
 namespace {
 
+/// The starts of a callee and of its caller.
+using Link = std::pair<Address, Address>;
+
+/// The page as one thread sees it.
 class Page {
 public:
-  Page(Lister& lister, std::span<const Range> functions, Range shown);
+  /// `links` are sorted.
+  Page(Lister& lister, std::span<const Range> functions, Range shown, std::span<const Link> links)
+      : lister_(&lister), functions_(functions), shown_(shown), links_(links) {}
 
   [[nodiscard]] std::string head() const;
-  [[nodiscard]] std::string section(Range function) const;
+  void add_links(Range function, std::vector<Link>& links) const;
+  void add_section(Range function, std::string& html) const;
 
 private:
   [[nodiscard]] std::optional<Address> on_page(const symbols::Name& callee) const;
@@ -33,15 +42,13 @@ private:
   Lister* lister_;
   std::span<const Range> functions_;
   Range shown_;
-  std::map<Address, std::set<Address>> callers_;
+  std::span<const Link> links_;
 };
 
-Page::Page(Lister& lister, std::span<const Range> functions, Range shown)
-    : lister_(&lister), functions_(functions), shown_(shown) {
-  for (const Range function : functions)
-    for (const Call& call : lister.analysis().trace(function).calls)
-      if (const auto callee = on_page(lister.analysis().callee(call)))
-        callers_[*callee].insert(function.start);
+void Page::add_links(Range function, std::vector<Link>& links) const {
+  for (const Call& call : lister_->analysis().trace(function).calls)
+    if (const auto callee = on_page(lister_->analysis().callee(call)))
+      links.emplace_back(*callee, function.start);
 }
 
 std::optional<Address> Page::on_page(const symbols::Name& callee) const {
@@ -82,10 +89,10 @@ std::string Page::head() const {
 
 std::string Page::relatives(const Listing& listing) const {
   std::string html;
-  if (const auto found = callers_.find(listing.range.start); found != callers_.end()) {
+  if (const auto callers = std::ranges::equal_range(links_, listing.range.start, {}, &Link::first); !callers.empty()) {
     html += "<p class=\"callers\">Called by";
-    for (const Address caller : found->second)
-      html += ' ' + link_to(caller);
+    for (const Link& link : callers)
+      html += ' ' + link_to(link.second);
     html += "</p>\n";
   }
   std::set<Address> callees;
@@ -102,9 +109,9 @@ std::string Page::relatives(const Listing& listing) const {
 }
 
 std::string Page::target_of(const Line& line, Range function) const {
-  const std::string name = for_markup(line.target_name);
   if (!line.target)
     return {};
+  const std::string name = for_markup(line.target_name);
   if (const auto callee = line.callee != nullptr ? on_page(*line.callee) : std::nullopt)
     return std::format("<a href=\"#f{:x}\">{}</a>", *callee, name);
   if (line.callee == nullptr && function.contains(*line.target) && shown_.contains(*line.target) &&
@@ -123,34 +130,54 @@ std::string Page::comment_of(const Line& line) const {
                      for_markup(line.comment));
 }
 
-std::string Page::section(Range function) const {
+void Page::add_section(Range function, std::string& html) const {
   constexpr std::size_t line_height = 20, heading_height = 80; // pixels; lets the browser skip what is out of view
+  constexpr std::size_t mnemonic_width = 7;
   const Listing listing = lister_->list(function);
-  std::string code;
+  const bool is_mangled = listing.name && symbols::demangle(*listing.name);
+  const auto out = std::back_inserter(html);
+  std::format_to(out,
+                 "<section id=\"f{:x}\" style=\"contain-intrinsic-size:auto {}px\">\n"
+                 "<header><h2>{}</h2><p>{}</p></header>\n{}<pre>",
+                 function.start, heading_height + (line_height * listing.lines.size()), title_of(function.start),
+                 is_mangled ? for_markup(*listing.name) : "", relatives(listing));
   for (const Line& line : listing.lines) {
     if (!shown_.contains(line.address))
       continue;
     if (!line.label.empty())
-      code += std::format("<span id=\"l{:x}\"><b>{}:</b><i>{}{}</i></span>", line.address, for_markup(line.label),
-                          line.label_comment.empty() ? "" : "  ; ", line.label_comment);
-    code += std::format("<span>  <i>{:#x}</i>  {:7} {}{}{}</span>", line.address, line.spelling.mnemonic,
-                        for_markup(line.spelling.operands), target_of(line, function), comment_of(line));
+      std::format_to(out, "<span id=\"l{:x}\"><b>{}:</b><i>{}{}</i></span>", line.address, for_markup(line.label),
+                     line.label_comment.empty() ? "" : "  ; ", line.label_comment);
+    // Appended piece by piece, since std::format would take longer than the disassembly.
+    std::array<char, 16> digits{};
+    html += "<span>  <i>0x";
+    html.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), line.address, 16).ptr);
+    html.append("</i>  ").append(line.spelling.mnemonic);
+    html.append(1 + mnemonic_width - std::min(mnemonic_width, line.spelling.mnemonic.size()), ' ');
+    append_for_markup(html, line.spelling.operands);
+    html.append(target_of(line, function)).append(comment_of(line)).append("</span>");
   }
-  const bool is_mangled = listing.name && symbols::demangle(*listing.name);
-  return std::format("<section id=\"f{:x}\" style=\"contain-intrinsic-size:auto {}px\">\n"
-                     "<header><h2>{}</h2><p>{}</p></header>\n{}<pre>{}</pre>\n</section>\n",
-                     function.start, heading_height + (line_height * listing.lines.size()), title_of(function.start),
-                     is_mangled ? for_markup(*listing.name) : "", relatives(listing), code);
+  html += "</pre>\n</section>\n";
 }
 
 } // namespace
 
-void write_page(Lister& lister, std::span<const Range> functions, Range shown,
+void write_page(Team<Lister>& listers, std::span<const Range> functions, Range shown,
                 const std::function<void(std::string_view)>& write) {
-  const Page page(lister, functions, shown);
-  write(page.head());
-  for (const Range function : functions)
-    write(page.section(function));
+  std::vector<Link> links;
+  listers.for_each<std::vector<Link>>(
+      functions,
+      [&](Lister& lister, std::size_t index, std::vector<Link>& found) {
+        Page(lister, functions, shown, {}).add_links(functions[index], found);
+      },
+      [&](const std::vector<Link>& found) { links.append_range(found); });
+  std::ranges::sort(links);
+  links.erase(std::ranges::unique(links).begin(), links.end());
+
+  write(Page(listers.lead(), functions, shown, links).head());
+  const auto add_section = [&](Lister& lister, std::size_t index, std::string& html) {
+    Page(lister, functions, shown, links).add_section(functions[index], html);
+  };
+  listers.for_each<std::string>(functions, add_section, write);
   write(std::format("</main>\n<script>{}</script>\n</html>\n", page_script));
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "disasm/listing.h"
+#include "disasm/team.h"
 
 #include <functional>
 #include <span>
@@ -9,7 +10,7 @@
 namespace uncache::disasm {
 
 /// One self-contained HTML page of the functions, given to `write` piece by piece. Only the lines in `shown` are on it.
-void write_page(Lister& lister, std::span<const Range> functions, Range shown,
+void write_page(Team<Lister>& listers, std::span<const Range> functions, Range shown,
                 const std::function<void(std::string_view)>& write);
 
 } // namespace uncache::disasm

@@ -38,6 +38,7 @@ public:
 
   void apply(const Instruction& instruction);
   void forget_caller_saved();
+  void forget_all() { known_ = 0; }
   /// On the side of a branch where the last comparison found its register to be no higher.
   [[nodiscard]] Registers if_no_higher() const;
   /// Keeps what `other` agrees with, and returns whether that lost anything.

@@ -199,8 +199,10 @@ Trace Tracer::report(bool is_settled) const {
   Trace result;
   Registers registers;
   for (std::size_t i = 0; const Instruction& instruction : body_->instructions) {
-    if (!is_settled || is_label_[i])
-      registers = is_settled && entries_[i] ? *entries_[i] : Registers();
+    if (is_settled && entries_[i])
+      registers = *entries_[i];
+    else if (!is_settled || is_label_[i])
+      registers.forget_all();
     ++i;
     const Value table =
         instruction.flow == Flow::jump && instruction.through ? registers[*instruction.through] : Value{};

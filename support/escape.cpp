@@ -30,7 +30,15 @@ std::size_t printable_length(std::string_view text) {
 
 /// Appends `text` with unprintable bytes escaped, and `special` characters written by `replace`.
 void append_escaped(std::string& out, std::string_view text, std::string_view special, auto replace) {
+  const auto is_plain = [&](char c) {
+    return c >= ' ' && c <= '~' && !std::ranges::any_of(special, [&](char s) { return s == c; });
+  };
   while (!text.empty()) {
+    const std::string_view plain(text.begin(), std::ranges::find_if_not(text, is_plain));
+    out += plain;
+    text.remove_prefix(plain.size());
+    if (text.empty())
+      return;
     const std::size_t length = printable_length(text);
     const char first = text[0];
     if (special.contains(first))
@@ -69,11 +77,15 @@ std::string c_quoted(std::string_view text) {
   return out += '"';
 }
 
-std::string for_markup(std::string_view text) {
-  std::string out;
+void append_for_markup(std::string& out, std::string_view text) {
   append_escaped(out, text, "&<>\"'", [](char c) {
     return c == '&' ? "&amp;" : c == '<' ? "&lt;" : c == '>' ? "&gt;" : c == '"' ? "&quot;" : "&#39;";
   });
+}
+
+std::string for_markup(std::string_view text) {
+  std::string out;
+  append_for_markup(out, text);
   return out;
 }
 

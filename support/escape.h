@@ -16,6 +16,7 @@ void append_for_terminal(std::string& out, std::string_view text);
 
 /// For element content or a quoted attribute, in HTML, SVG or XML.
 [[nodiscard]] std::string for_markup(std::string_view text);
+void append_for_markup(std::string& out, std::string_view text);
 
 /// One CSV field, quoted if need be. A leading character that a spreadsheet takes for a formula gets an apostrophe.
 [[nodiscard]] std::string for_csv(std::string_view text);

@@ -3,13 +3,10 @@
 #include "cli/uncache/listing_text.h"
 #include "disasm/page.h"
 #include "disasm/selection.h"
-#include "support/parallel.h"
 #include "symbols/query/find_symbol.h"
 
-#include <deque>
 #include <memory>
 #include <span>
-#include <thread>
 
 namespace uncache::cli {
 namespace {
@@ -21,37 +18,12 @@ struct DisassOptions {
   bool html = false;
 };
 
-/// Runs of whole functions, each worth handing to a thread.
-std::vector<std::span<const Range>> split_into_jobs(std::span<const Range> functions) {
-  constexpr std::uint64_t bytes_per_job = 128 << 10;
-  std::vector<std::span<const Range>> jobs;
-  while (!functions.empty()) {
-    std::size_t count = 0;
-    for (std::uint64_t size = 0; count < functions.size() && size < bytes_per_job; ++count)
-      size += functions[count].size;
-    jobs.push_back(functions.first(count));
-    functions = functions.subspan(count);
-  }
-  return jobs;
-}
-
-void print_functions(std::deque<disasm::Lister>& listers, std::span<const Range> functions, Range shown, bool json) {
-  const std::vector<std::span<const Range>> jobs = split_into_jobs(functions);
-  while (listers.size() < std::min<std::size_t>(jobs.size(), std::thread::hardware_concurrency()))
-    listers.emplace_back(listers.front().analysis().image());
-  std::vector<std::string> texts(listers.size());
-  for (std::size_t first = 0; first < jobs.size(); first += listers.size()) {
-    parallel_for(std::min(listers.size(), jobs.size() - first), [&](std::size_t worker) {
-      for (const Range& function : jobs[first + worker]) {
-        texts[worker] += json || &function == functions.data() ? "" : "\n";
-        (json ? append_listing_json : append_listing_text)(texts[worker], listers[worker].list(function), shown);
-      }
-    });
-    for (std::string& text : texts) {
-      print(text);
-      text.clear();
-    }
-  }
+void print_functions(disasm::Team<disasm::Lister>& listers, std::span<const Range> functions, Range shown, bool json) {
+  const auto append = [&](disasm::Lister& lister, std::size_t index, std::string& text) {
+    text += json || index == 0 ? "" : "\n";
+    (json ? append_listing_json : append_listing_text)(text, lister.list(functions[index]), shown);
+  };
+  listers.for_each<std::string>(functions, append, print);
 }
 
 /// An address or a range in place of TARGET stands for the image that holds it.
@@ -83,12 +55,12 @@ int disass(Inputs& inputs, DisassOptions options) {
   const auto range = disasm::parse_range(options.range);
   const Range shown = range.value_or(Range{0, UINT64_MAX});
   in_context(selection.image->name(), [&] {
-    std::deque<disasm::Lister> listers;
-    disasm::Analysis& analysis = listers.emplace_back(*selection.image).analysis();
+    disasm::Team<disasm::Lister> listers(*selection.image);
+    disasm::Analysis& analysis = listers.lead().analysis();
     if (options.function.empty())
       selection.functions = range ? disasm::code_in(analysis, *range) : analysis.functions();
     if (options.html)
-      disasm::write_page(listers.front(), selection.functions, shown, print);
+      disasm::write_page(listers, selection.functions, shown, print);
     else
       print_functions(listers, selection.functions, shown, inputs.json);
   });
