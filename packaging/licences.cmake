@@ -28,6 +28,7 @@ foreach(package IN ITEMS cli11 libcapstone liblief libzlib mbedtls nlohmann_json
   uncache_install_licence(${package} main)
 endforeach()
 install(DIRECTORY "${deps}/share/licenses/libstdc++" DESTINATION "${CMAKE_INSTALL_DOCDIR}/licenses")
+install(FILES /usr/share/common-licenses/GPL-3 OPTIONAL DESTINATION "${CMAKE_INSTALL_DOCDIR}/licenses/libstdc++")
 if(TARGET ioreport-emulator)
   uncache_install_licence(unicorn emulator)
 endif()

@@ -1,5 +1,6 @@
 #include "symbols/query/links.h"
 
+#include "macho/lazy_libraries.h"
 #include "symbols/imports.h"
 #include "symbols/query/name_matcher.h"
 
@@ -25,9 +26,15 @@ std::optional<Link> link_to(const macho::Image& image, std::string_view library)
     return (direct != 0 && std::cmp_equal(import.ordinal, direct)) ||
            (import.definition && import.definition->image->name() == library);
   }));
-  if (image.name() == library || (direct == 0 && count == 0))
+  if (image.name() == library)
     return std::nullopt;
-  return Link{image.name(), direct != 0 ? kind_of(image.dependencies[direct - 1]) : "indirect", count};
+  if (direct != 0)
+    return Link{image.name(), kind_of(image.dependencies[direct - 1]), count};
+  for (const macho::LazyLibrary& lazy : macho::lazy_libraries(image))
+    if (const macho::Image* found = image.space().find_image(lazy.path);
+        (found != nullptr ? found->name() : lazy.path) == library)
+      return Link{image.name(), "lazy", lazy.symbols.size()};
+  return count != 0 ? std::optional(Link{image.name(), "indirect", count}) : std::nullopt;
 }
 
 } // namespace
@@ -41,6 +48,8 @@ std::vector<Link> dependencies_of(const macho::Image& image) {
   for (const Import& import : imports.all())
     if (imports.library_of(import.ordinal))
       ++links[import.ordinal - 1].symbols;
+  for (const macho::LazyLibrary& lazy : macho::lazy_libraries(image))
+    links.push_back({lazy.path, "lazy", lazy.symbols.size()});
   return links;
 }
 
@@ -70,6 +79,11 @@ std::vector<Importer> importers_of(Scope& scope, std::string_view name) {
                   {image.name(), table.name(i),
                    index < image.dependencies.size() ? std::optional(image.dependencies[index].path) : std::nullopt});
             }
+        for (const macho::LazyLibrary& lazy : macho::lazy_libraries(image))
+          for (const std::string_view symbol : lazy.symbols)
+            for (const NameMatcher::Match match : matcher.match(symbol))
+              if (std::vector<Importer>& known = found[match.spelling]; known.empty() || known.back().symbol != symbol)
+                known.push_back({image.name(), symbol, lazy.path});
         return found;
       },
       [&](const BySpelling& found) {

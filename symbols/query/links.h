@@ -14,12 +14,12 @@ namespace uncache::symbols {
 
 struct Link {
   std::string_view image; ///< at the other end
-  /// `regular`, `weak`, `reexport` or `upward`; or `indirect`, through a library that re-exports the symbols.
+  /// `regular`, `weak`, `reexport`, `upward` or `lazy`; or `indirect`, through a library that re-exports the symbols.
   std::string_view kind;
   std::size_t symbols = 0; ///< how many are imported over it
 };
 
-/// In the order of the load commands.
+/// In the order of the load commands, with the lazy ones last.
 [[nodiscard]] std::vector<Link> dependencies_of(const macho::Image& image);
 
 /// The images of `scope` that link to the library with that install name, or import a symbol that it defines.

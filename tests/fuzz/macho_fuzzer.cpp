@@ -1,5 +1,6 @@
 #include "disasm/references.h"
 #include "macho/file.h"
+#include "macho/lazy_libraries.h"
 #include "support/mapped_file.h"
 #include "symbols/literals.h"
 #include "symbols/objc.h"
@@ -55,6 +56,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   fuzz::attempt([&] {
     const macho::File file(macho::choose_slice({sample.bytes, "sample"}).bytes, "sample");
     fuzz::attempt([&] { return file.fixups(); });
+    fuzz::attempt([&] { return macho::lazy_libraries(file.image()); });
     fuzz::attempt([&] { return objc::Reader(file.image()).classes(); });
     fuzz::attempt([&] { return objc::Reader(file.image()).categories(); });
     fuzz::attempt([&] { return objc::Reader(file.image()).protocols(); });

@@ -1,4 +1,5 @@
 #include "support/byte_view.h"
+#include "support/byte_writer.h"
 
 #include "tests/common/harness.h"
 
@@ -20,6 +21,17 @@ TEST(ByteView, NeedsAStringToEndInsideIt) {
   EXPECT_EQ(view.c_string(0), "ab");
   EXPECT_THAT([&] { return view.c_string(3); }, fails_with("runs past its end"));
   EXPECT_FALSE(view.find_c_string(99));
+}
+
+TEST(ByteWriter, KeepsWhatItHoldsAsItGrowsAndOverwritesOnlyThat) {
+  ByteWriter out;
+  for (std::int64_t value = -5000; value < 5000; value += 7)
+    out.sleb(value * value * value);
+  ByteCursor cursor({out.bytes(), "sample"});
+  for (std::int64_t value = -5000; value < 5000; value += 7)
+    ASSERT_EQ(cursor.sleb(), value * value * value);
+  EXPECT_TRUE(cursor.at_end());
+  EXPECT_THAT([&] { out.overwrite(out.size() - 3, 0); }, fails_with("need 4 bytes"));
 }
 
 TEST(ByteCursor, ReadsUleb128AsDwarfDefinesIt) {
