@@ -28,7 +28,7 @@ struct RecordOptions {
   bool json = false;
 };
 
-/// The words after "--", exactly. The option parser takes one in brackets, such as "[ -f a ]", for a list.
+/// The words after "--". Without it, the command's options could be taken for ours.
 std::vector<std::string> exact_command(const std::vector<std::string>& parsed,
                                        const std::vector<std::string>& arguments) {
   if (parsed.empty())

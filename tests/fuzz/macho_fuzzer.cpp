@@ -1,4 +1,6 @@
 #include "disasm/references.h"
+#include "dsc/locate.h"
+#include "extract/extractor.h"
 #include "macho/file.h"
 #include "macho/lazy_libraries.h"
 #include "support/mapped_file.h"
@@ -28,9 +30,17 @@ std::deque<Sample> load_samples() {
                                                                            "caches" / cache / "inputs"))
       if (const auto name = entry.path().filename();
           entry.is_regular_file() && (name == "PowerMetrics" || name == "libedgecases.dylib")) {
-        Sample& sample = samples.emplace_back(std::ranges::to<std::vector>(MappedFile(entry.path()).view().bytes()));
-        fuzz::Edits::add_words(sample.bytes, sample.words);
+        samples.emplace_back(std::ranges::to<std::vector>(MappedFile(entry.path()).view().bytes()));
       }
+
+  // Only what is extracted for 32 bits has fixup opcodes.
+  const dsc::Cache cache(dsc::locate_cache(std::filesystem::path(UNCACHE_SAMPLES) / "caches/watchos-arm64_32"));
+  extract::Extractor extractor(cache);
+  const extract::ExtractedImage image = extractor.extract(*cache.index_of("/usr/lib/libedgecases.dylib"));
+  samples.emplace_back(std::ranges::to<std::vector>(image.segments)).bytes.append_range(image.linkedit.bytes());
+
+  for (Sample& sample : samples)
+    fuzz::Edits::add_words(sample.bytes, sample.words);
   return samples;
 }
 
