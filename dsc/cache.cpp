@@ -90,6 +90,11 @@ std::optional<macho::Pointer> Cache::plain_pointer_at(Address slot) const {
   return protection_at(pointer.target) != 0 ? std::optional(pointer) : std::nullopt;
 }
 
+bool Cache::may_hold_pointer(Address address) const {
+  return slid_mappings_.empty() ? (protection_at(address) & macho::vm_prot_write) != 0
+                                : slid_mappings_.find(address) != nullptr;
+}
+
 std::optional<macho::Pointer> Cache::pointer_at(Address slot) const {
   if (slid_mappings_.empty())
     return plain_pointer_at(slot);

@@ -54,9 +54,9 @@ public:
   [[nodiscard]] std::optional<std::size_t> index_of(std::string_view path) const;
   [[nodiscard]] std::vector<Alias> aliases() const;
 
-  /// Whether `address` is writable data that belongs to no image, as the shared GOTs are. It never throws for a file
-  /// that is missing, so it can be asked about any number.
-  [[nodiscard]] bool is_unowned_data(Address address) const;
+  /// Whether `address` lies where pointers can. It never throws for a file that is missing, so it can be asked about
+  /// any number.
+  [[nodiscard]] bool may_hold_pointer(Address address) const;
 
   [[nodiscard]] std::optional<macho::Pointer> pointer_at(Address slot) const override;
   void collect_pointers(Range range, std::vector<macho::Fixup>& out) const override;

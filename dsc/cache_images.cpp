@@ -126,12 +126,6 @@ macho::RangeIndex<Cache::OwnedRange> Cache::index_segments() const {
   return macho::RangeIndex(std::move(ranges));
 }
 
-bool Cache::is_unowned_data(Address address) const {
-  const bool is_data = slid_mappings_.empty() ? (protection_at(address) & macho::vm_prot_write) != 0
-                                              : slid_mappings_.find(address) != nullptr;
-  return is_data && image_at(address) == nullptr;
-}
-
 // Code follows its own header, so it is placed without reading every image's load commands.
 const macho::Image* Cache::image_at(Address address) const {
   const std::uint32_t protection = protection_at(address);

@@ -105,12 +105,13 @@ Address Got::null_slot(Signing signing) { return take_slot(signing); }
 bool Got::is_shared_slot(Address address) const {
   const dsc::Cache& cache = dylib_->cache;
   if (address % dylib_->source.cpu.pointer_size() != 0 || dylib_->source.contains(address) ||
-      !cache.is_unowned_data(address))
+      !cache.may_hold_pointer(address))
     return false;
   const symbols::Destination content = symbols::read_slot(cache, address);
-  return content.address
-             ? dylib_->imports.below(*content.address) != nullptr || dylib_->imports.at(*content.address) != nullptr
-             : content.is_null && dylib_->imports.has_missing();
+  const bool is_import = content.address ? dylib_->imports.below(*content.address) != nullptr ||
+                                               dylib_->imports.at(*content.address) != nullptr
+                                         : content.is_null && dylib_->imports.has_missing();
+  return is_import && cache.image_at(address) == nullptr; // last, since it reads the header of every image
 }
 
 std::optional<Pointer> Got::content_of_shared(Address slot) {

@@ -77,7 +77,8 @@ int dispatch(const Command& program, std::span<const std::string> arguments) {
     Suggestions commands(unknown.empty() ? "" : unknown.front());
     for (const Command& command : chosen->commands)
       commands.consider(command.name);
-    throw UsageError(error.what() + commands.hint());
+    const std::string cause = error.what(), own_name = program.name + ": "; // our report starts with that already
+    throw UsageError(cause.substr(cause.starts_with(own_name) ? own_name.size() : 0) + commands.hint());
   }
   if (!generate.empty()) {
     print(generate == "man" ? man_page(program, UNCACHE_VERSION) : completions(program, generate));

@@ -79,4 +79,23 @@ TEST(LiveCommands, AKilledRecordingStillOpens) {
   EXPECT_GE(report_on(folder / "a.gz")["intervals"], 2);
 }
 
+TEST(LiveCommands, TheDropInWaitsOutEachInterval) {
+  const Outcome outcome = on_mac("mac powermetrics -s gpu_power -i 40 -n 2 -f plist");
+  std::size_t reports = 0;
+  constexpr std::string_view key = "<key>elapsed_ns</key><integer>";
+  for (std::size_t at = outcome.out.find(key); at != std::string::npos; at = outcome.out.find(key, at + 1), ++reports)
+    EXPECT_GE(std::stoull(outcome.out.substr(at + key.size())), 40'000'000U);
+  EXPECT_EQ(reports, 2U) << outcome.out << outcome.err;
+}
+
+// The header is written once the signal is being caught. Linux has no SIGINFO.
+TEST(LiveCommands, TheDropInSamplesOnASignalAtIntervalZero) {
+  const TempDir folder;
+  const Outcome outcome = on_mac(R"sh(mac powermetrics -s gpu_power -i 0 -n 1 -o "$1" &
+      until [ -s "$1" ]; do kill -0 $! || exit 9; sleep 0.02; done
+      grep -c Sampled "$1"; kill -USR1 $!; wait $! && grep -c Sampled "$1")sh",
+                                 folder / "out");
+  EXPECT_EQ(outcome.out, "0\n1\n") << outcome.err;
+}
+
 } // namespace
