@@ -14,6 +14,12 @@ function(uncache_add_folder_sources target)
   target_sources(${target} PRIVATE ${sources})
 endfunction()
 
+function(uncache_reuse_headers target from)
+  if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS) # CMake would warn for each file
+    target_precompile_headers(${target} REUSE_FROM ${from})
+  endif()
+endfunction()
+
 # uncache_library(NAME [INTERNAL] [PUBLIC libraries...] [PRIVATE libraries...]) makes uncache::NAME.
 # It is installed with its headers unless it is INTERNAL.
 function(uncache_library name)
@@ -30,7 +36,7 @@ function(uncache_library name)
   if(name STREQUAL "support")
     target_precompile_headers(${target} PRIVATE ${UNCACHE_STANDARD_HEADERS})
   else()
-    target_precompile_headers(${target} REUSE_FROM uncache_support)
+    uncache_reuse_headers(${target} uncache_support)
   endif()
   if(NOT arg_INTERNAL)
     install(TARGETS ${target} EXPORT uncache-targets FILE_SET HEADERS DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/uncache")
@@ -56,7 +62,7 @@ function(uncache_tests name)
   set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
   target_link_libraries(${target} PRIVATE test_common GTest::gmock_main ${arg_LIBRARIES})
   target_compile_options(${target} PRIVATE -O0) # tests spend their time in the product, and compile three times faster
-  target_precompile_headers(${target} REUSE_FROM test_common)
+  uncache_reuse_headers(${target} test_common)
   add_dependencies(${target} samples ${arg_PROGRAMS})
   add_test(NAME ${name} COMMAND ${target} --gtest_brief=1)
 endfunction()

@@ -5,4 +5,4 @@ uncache_program(uncache
   uncache::extract
   uncache::disasm
 )
-target_precompile_headers(uncache REUSE_FROM uncache_support)
+uncache_reuse_headers(uncache uncache_support)
