@@ -23,7 +23,7 @@ public:
   /// `work(worker, index, results)` appends what it makes of `functions[index]` to a container. `take(results)` gets
   /// those in the functions' order, on the calling thread.
   template <typename Results>
-  void for_each(std::span<const Range> functions, auto work, auto take) {
+  void for_each(std::span<const Range> functions, const auto& work, const auto& take) {
     const std::vector<std::size_t> bounds = split_into_jobs(functions);
     const std::size_t jobs = bounds.size() - 1;
     while (workers_.size() < std::min<std::size_t>(jobs, std::thread::hardware_concurrency()))

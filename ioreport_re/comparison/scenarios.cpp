@@ -2,7 +2,9 @@
 
 #include "ioreport_re/power/scenario.h"
 #include "ioreport_re/powermetrics/session.h"
+#include "support/error.h"
 #include "support/escape.h"
+#include "support/integer_json.h"
 #include "support/mapped_file.h"
 
 #include <nlohmann/json.hpp>
@@ -30,12 +32,13 @@ Wanted read_wanted(const fs::path& scenario) {
   const fs::path file = scenario / (is_fault ? "right.json" : "expected.status");
   if (!fs::exists(file))
     return {};
+  const std::string text = contents(file);
   try {
-    const auto json = nlohmann::json::parse(contents(file));
+    const auto json = uncache::parse_integer_json<nlohmann::json>(text);
     if (is_fault)
       return {"right", json.at("status").get<int>(), json.at("says_why").get<bool>()};
     return {.status = json.get<int>()};
-  } catch (const nlohmann::json::exception& error) {
+  } catch (const std::exception& error) {
     throw Error("{}: {}", file.string(), error.what());
   }
 }

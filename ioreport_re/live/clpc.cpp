@@ -4,6 +4,7 @@
 #include "ioreport_re/live/clpc_table.h"
 #include "ioreport_re/power/inputs.h"
 #include "support/error.h"
+#include "support/integer_json.h"
 #include "support/mapped_file.h"
 
 #include <nlohmann/json.hpp>
@@ -42,10 +43,12 @@ Table load_table(const std::filesystem::path& updates) {
   const json built_in = json::parse(clpc_table);
   Table table{.blocks = built_in["blocks"]};
   merge(table, built_in);
+  if (updates.empty())
+    return table;
+  const uncache::MappedFile file(updates);
   try {
-    if (!updates.empty())
-      merge(table, json::parse(uncache::MappedFile(updates).view().text()));
-  } catch (const json::exception& error) {
+    merge(table, uncache::parse_integer_json<json>(file.view().text()));
+  } catch (const std::exception& error) {
     throw Error("{}: {}", updates.string(), error.what());
   }
   return table;

@@ -3,6 +3,7 @@
 #include "ioreport_re/core/legend.h"
 #include "ioreport_re/core/sample.h"
 #include "support/error.h"
+#include "support/integer_json.h"
 
 #include <algorithm>
 #include <bit>
@@ -12,11 +13,6 @@ namespace ioreport::vectors {
 namespace {
 
 using uncache::Error;
-
-bool fits_depth(const Json& json, int levels) {
-  const auto fits = [&](const Json& item) { return fits_depth(item, levels - 1); };
-  return !json.is_structured() || (levels > 0 && std::ranges::all_of(json, fits));
-}
 
 template <typename T>
 T parse_hex(std::string_view digits) {
@@ -38,12 +34,7 @@ void visit_branch(const Json& branch, const Json::json_pointer& path,
 
 } // namespace
 
-Json parse_json(std::string_view text) {
-  Json json = Json::parse(text);
-  if (!fits_depth(json, deepest_nesting))
-    throw Error("the JSON is nested more than {} deep", deepest_nesting);
-  return json;
-}
+Json parse_json(std::string_view text) { return uncache::parse_integer_json<Json>(text, deepest_nesting); }
 
 std::string to_text(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
 

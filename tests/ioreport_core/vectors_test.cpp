@@ -103,8 +103,10 @@ TEST(VerifyVectors, FailsIfNoneRan) {
 }
 
 TEST(VerifyVectors, NamesTheLineThatIsNoVector) {
-  for (const std::string& line : {std::string("{"), std::string("[]"), std::string(9000, '[') + std::string(9000, ']'),
-                                  std::string(R"({"function":"IOReportNew","inputs":{},"output":{}})")}) {
+  for (const std::string& line :
+       {std::string("{"), std::string("[]"), std::string(9000, '[') + std::string(9000, ']'),
+        std::string(R"({"function":"IOReportCopyAllChannels","inputs":{"options":1e44},"output":{}})"),
+        std::string(R"({"function":"IOReportNew","inputs":{},"output":{}})")}) {
     const Outcome outcome = verify_text(std::format("{}\n{}", scale_vector, line));
     EXPECT_EQ(outcome.status, 1);
     EXPECT_THAT(outcome.err, HasSubstr("mine.jsonl:2: not a usable vector"));
