@@ -1,8 +1,6 @@
 # How a folder becomes a target. A folder's sources are all of its .cpp files.
 
-set(UNCACHE_STANDARD_HEADERS
-  <algorithm> <array> <chrono> <filesystem> <format> <functional> <map> <memory> <mutex> <optional> <ranges> <span>
-  <string> <unordered_map> <variant> <vector>)
+set(UNCACHE_STANDARD_HEADERS "${PROJECT_SOURCE_DIR}/support/precompiled.h")
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
 add_custom_target(programs)
@@ -12,12 +10,6 @@ add_dependencies(installable programs)
 function(uncache_add_folder_sources target)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   target_sources(${target} PRIVATE ${sources})
-endfunction()
-
-function(uncache_reuse_headers target from)
-  if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS) # CMake would warn for each file
-    target_precompile_headers(${target} REUSE_FROM ${from})
-  endif()
 endfunction()
 
 # uncache_library(NAME [INTERNAL] [PUBLIC libraries...] [PRIVATE libraries...]) makes uncache::NAME.
@@ -36,7 +28,7 @@ function(uncache_library name)
   if(name STREQUAL "support")
     target_precompile_headers(${target} PRIVATE ${UNCACHE_STANDARD_HEADERS})
   else()
-    uncache_reuse_headers(${target} uncache_support)
+    target_precompile_headers(${target} REUSE_FROM uncache_support)
   endif()
   if(NOT arg_INTERNAL)
     install(TARGETS ${target} EXPORT uncache-targets FILE_SET HEADERS DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/uncache")
@@ -49,6 +41,7 @@ function(uncache_program name)
   add_executable(${name})
   uncache_add_folder_sources(${name})
   target_link_libraries(${name} PRIVATE ${ARGN})
+  target_precompile_headers(${name} REUSE_FROM uncache_support)
   add_dependencies(programs ${name})
 endfunction()
 
@@ -62,7 +55,7 @@ function(uncache_tests name)
   set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
   target_link_libraries(${target} PRIVATE test_common GTest::gmock_main ${arg_LIBRARIES})
   target_compile_options(${target} PRIVATE -O0) # tests spend their time in the product, and compile three times faster
-  uncache_reuse_headers(${target} test_common)
+  target_precompile_headers(${target} REUSE_FROM test_common)
   add_dependencies(${target} samples ${arg_PROGRAMS})
   add_test(NAME ${name} COMMAND ${target} --gtest_brief=1)
 endfunction()

@@ -1,4 +1,4 @@
 add_executable(ioreport_bench)
 uncache_add_folder_sources(ioreport_bench)
 target_link_libraries(ioreport_bench PRIVATE uncache::cli_common uncache::ioreport_display uncache::ioreport_live)
-uncache_reuse_headers(ioreport_bench uncache_support)
+target_precompile_headers(ioreport_bench REUSE_FROM uncache_support)

@@ -5,4 +5,3 @@ uncache_program(uncache
   uncache::extract
   uncache::disasm
 )
-uncache_reuse_headers(uncache uncache_support)

@@ -1,0 +1,4 @@
+// precompiled.h declares it.
+#ifdef UNCACHE_FORMATTERS
+UNCACHE_FORMATTERS;
+#endif
