@@ -96,12 +96,13 @@ bool Cache::may_hold_pointer(Address address) const {
 }
 
 std::optional<macho::Pointer> Cache::pointer_at(Address slot) const {
-  if (slid_mappings_.empty())
-    return plain_pointer_at(slot);
-  if (const SlidMapping* mapping = slid_mappings_.find(slot))
-    if (const auto pointer = slide_info(*mapping).pointer_at(slot))
-      return pointer;
-  return is_null(slot) ? macho::find_pointer(variant_slots(), slot) : std::nullopt;
+  const SlidMapping* mapping = slid_mappings_.find(slot);
+  std::optional<macho::Pointer> pointer = mapping != nullptr       ? slide_info(*mapping).pointer_at(slot)
+                                          : slid_mappings_.empty() ? plain_pointer_at(slot)
+                                                                   : std::nullopt;
+  if (!pointer && !slid_mappings_.empty() && is_null(slot))
+    pointer = macho::find_pointer(variant_slots(), slot);
+  return pointer;
 }
 
 void Cache::collect_pointers(Range range, std::vector<macho::Fixup>& out) const {
@@ -127,7 +128,8 @@ void Cache::collect_pointers(Range range, std::vector<macho::Fixup>& out) const 
 }
 
 Address Cache::canonical(Address address) const {
-  const Address* first = function_copies_.get([&] { return find_function_copies(*this); }).find(address);
+  const AddressMap<Address>& copies = function_copies_.get([&] { return find_function_copies(*this); });
+  const Address* first = copies.empty() ? nullptr : copies.find(address);
   return first != nullptr ? *first : address;
 }
 

@@ -43,8 +43,7 @@ std::vector<macho::Fixup> read_variant_slots(const Cache& cache) {
         {entry.functionVariantTableVmAddr, 4 * std::uint64_t{entry.functionVariantTableSizeDiv4}}, "function variants");
     macho::Pointer pointer{entry.dylibHeaderVmAddr + default_variant(tables, bits(entry.attributes, 0, 12))};
     if (bits(entry.attributes, 12, 1) != 0)
-      pointer.signing = macho::Signing::of(bits(entry.attributes, 16, 16), bits(entry.attributes, 13, 1),
-                                           bits(entry.attributes, 14, 2));
+      pointer.signing.set(bits(entry.attributes, 16, 16), bits(entry.attributes, 13, 1), bits(entry.attributes, 14, 2));
     slots.push_back({entry.fixupLocVmAddr, pointer});
   }
   std::ranges::sort(slots, {}, &macho::Fixup::slot);

@@ -104,7 +104,10 @@ SlideInfo::PageSlots SlideInfo::walk_page(std::uint64_t page) const {
     const Address address = address_;
     for (; marks != 0; marks &= marks - 1) {
       const std::uint64_t offset = start + (4 * static_cast<std::uint64_t>(std::countr_zero(marks)));
-      out.emplace_back(address + offset, encoding.decode(contents, offset).pointer);
+      const std::uint64_t word = encoding.word_at(contents, offset);
+      macho::Fixup& fixup = out.emplace_back();
+      fixup.slot = address + offset;
+      encoding.decode_into(fixup.pointer, word);
     }
   });
 }
@@ -127,10 +130,11 @@ void SlideInfo::collect(Range range, std::vector<macho::Fixup>& out) const {
 std::optional<macho::Pointer> SlideInfo::pointer_at(Address slot) const {
   const std::uint64_t offset = slot - address_;
   const std::uint64_t page = offset >> std::countr_zero(page_size_);
-  if (offset % 4 != 0 || page >= slots_.size() ||
-      (slots_of(page)[(offset & (page_size_ - 1)) / 256] >> (offset / 4 % 64) & 1) == 0)
-    return std::nullopt;
-  return encoding_.decode(contents_, offset).pointer;
+  std::optional<macho::Pointer> pointer;
+  if (offset % 4 == 0 && page < slots_.size() &&
+      (slots_of(page)[(offset & (page_size_ - 1)) / 256] >> (offset / 4 % 64) & 1) != 0)
+    encoding_.decode_into(pointer.emplace(), encoding_.word_at(contents_, offset));
+  return pointer;
 }
 
 } // namespace uncache::dsc

@@ -21,8 +21,12 @@ struct Signing {
   bool is_signed = false;
 
   friend bool operator==(const Signing&, const Signing&) = default;
-  static constexpr Signing of(std::uint64_t diversity, std::uint64_t address_diversity, std::uint64_t key) {
-    return {static_cast<std::uint16_t>(diversity), static_cast<std::uint8_t>(key & 3), address_diversity != 0, true};
+  /// From the fields of a stored pointer.
+  void set(std::uint64_t diversity_bits, std::uint64_t address_bit, std::uint64_t key_bits) {
+    diversity = static_cast<std::uint16_t>(diversity_bits);
+    key = key_bits & 3;
+    address_diversity = address_bit != 0;
+    is_signed = true;
   }
   /// What a stub's `braa` expects of its slot.
   static constexpr Signing for_stub() { return {.address_diversity = true, .is_signed = true}; }
@@ -81,10 +85,13 @@ enum class PointerFormat : std::uint16_t {
   delta_mask_32 = 0x101,    ///< slide info 4
 };
 
-struct ChainLink {
-  Pointer pointer;
+struct ChainStep {
   std::uint32_t next = 0; ///< bytes to the next link, or 0 at the end
   bool is_pointer = true; ///< a chain also passes through nulls and, on 32-bit systems, small numbers
+};
+
+struct ChainLink : ChainStep {
+  Pointer pointer;
 };
 
 struct PointerEncoding {
@@ -94,25 +101,34 @@ struct PointerEncoding {
   std::uint64_t delta_mask = 0;        ///< for the delta_mask formats
   std::uint32_t max_valid_pointer = 0; ///< for ptr_32
 
+  [[nodiscard, gnu::always_inline]] std::uint64_t word_at(ByteView bytes, std::uint64_t offset) const {
+    return width == 8 ? bytes.read<std::uint64_t>(offset) : bytes.read<std::uint32_t>(offset);
+  }
   [[nodiscard, gnu::always_inline]] ChainLink decode(ByteView bytes, std::uint64_t offset) const {
-    return decode(width == 8 ? bytes.read<std::uint64_t>(offset) : bytes.read<std::uint32_t>(offset));
+    return decode(word_at(bytes, offset));
+  }
+  [[nodiscard, gnu::always_inline]] ChainLink decode(std::uint64_t word) const {
+    ChainLink link;
+    static_cast<ChainStep&>(link) = decode_into(link.pointer, word);
+    return link;
   }
 
-  [[nodiscard, gnu::always_inline]] ChainLink decode(std::uint64_t word) const {
+  /// `pointer` must be new. Filling it where it will stay saves a copy that costs more than the decoding.
+  [[gnu::always_inline]] ChainStep decode_into(Pointer& pointer, std::uint64_t word) const {
     switch (format) {
     case PointerFormat::arm64e_shared_cache:
-      return decode_shared_cache(word);
+      return decode_shared_cache(pointer, word);
     case PointerFormat::arm64e:
     case PointerFormat::arm64e_userland:
     case PointerFormat::arm64e_userland24:
-      return decode_arm64e(word);
+      return decode_arm64e(pointer, word);
     case PointerFormat::ptr_64:
     case PointerFormat::ptr_64_offset:
-      return decode_64(word);
+      return decode_64(pointer, word);
     case PointerFormat::ptr_32:
-      return decode_32(word);
+      return decode_32(pointer, word);
     default:
-      return decode_delta_mask(word);
+      return decode_delta_mask(pointer, word);
     }
   }
 
@@ -130,67 +146,66 @@ struct PointerEncoding {
 private:
   static std::uint32_t step(std::uint64_t count, unsigned stride) { return static_cast<std::uint32_t>(count * stride); }
 
-  [[nodiscard]] ChainLink decode_shared_cache(std::uint64_t word) const {
-    ChainLink link{{base + bits(word, 0, 34)}, step(bits(word, 52, 11), 8)};
+  ChainStep decode_shared_cache(Pointer& pointer, std::uint64_t word) const {
+    pointer.target = base + bits(word, 0, 34);
     if (bits(word, 63, 1) != 0)
-      link.pointer.signing = Signing::of(bits(word, 34, 16), bits(word, 50, 1), 2 * bits(word, 51, 1));
+      pointer.signing.set(bits(word, 34, 16), bits(word, 50, 1), 2 * bits(word, 51, 1));
     else
-      link.pointer.top_byte = (word >> 34) & 0xFF;
-    return link;
+      pointer.top_byte = (word >> 34) & 0xFF;
+    return {step(bits(word, 52, 11), 8)};
   }
 
-  [[nodiscard]] ChainLink decode_arm64e(std::uint64_t word) const {
-    ChainLink link{.pointer = {}, .next = step(bits(word, 51, 11), 8)};
+  ChainStep decode_arm64e(Pointer& pointer, std::uint64_t word) const {
     const bool is_signed = bits(word, 63, 1) != 0;
     if (is_signed)
-      link.pointer.signing = Signing::of(bits(word, 32, 16), bits(word, 48, 1), bits(word, 49, 2));
+      pointer.signing.set(bits(word, 32, 16), bits(word, 48, 1), bits(word, 49, 2));
     if (bits(word, 62, 1) != 0) {
-      link.pointer.bind = bits(word, 0, format == PointerFormat::arm64e_userland24 ? 24 : 16) & 0xFFFFFF;
-      link.pointer.target = is_signed ? 0 : signed_bits(word, 32, 19);
+      pointer.bind = bits(word, 0, format == PointerFormat::arm64e_userland24 ? 24 : 16) & 0xFFFFFF;
+      pointer.target = is_signed ? 0 : signed_bits(word, 32, 19);
     } else if (is_signed) {
-      link.pointer.target = base + bits(word, 0, 32);
+      pointer.target = base + bits(word, 0, 32);
     } else {
-      link.pointer.target = (format == PointerFormat::arm64e ? 0 : base) + bits(word, 0, 43);
-      link.pointer.top_byte = (word >> 43) & 0xFF;
+      pointer.target = (format == PointerFormat::arm64e ? 0 : base) + bits(word, 0, 43);
+      pointer.top_byte = (word >> 43) & 0xFF;
     }
-    return link;
+    return {step(bits(word, 51, 11), 8)};
   }
 
-  [[nodiscard]] ChainLink decode_64(std::uint64_t word) const {
-    ChainLink link{.pointer = {}, .next = step(bits(word, 51, 12), 4)};
+  ChainStep decode_64(Pointer& pointer, std::uint64_t word) const {
     if (bits(word, 63, 1) != 0) {
-      link.pointer.bind = word & 0xFFFFFF;
-      link.pointer.target = bits(word, 24, 8);
+      pointer.bind = word & 0xFFFFFF;
+      pointer.target = bits(word, 24, 8);
     } else {
-      link.pointer.target = (format == PointerFormat::ptr_64 ? 0 : base) + bits(word, 0, 36);
-      link.pointer.top_byte = (word >> 36) & 0xFF;
+      pointer.target = (format == PointerFormat::ptr_64 ? 0 : base) + bits(word, 0, 36);
+      pointer.top_byte = (word >> 36) & 0xFF;
     }
-    return link;
+    return {step(bits(word, 51, 12), 4)};
   }
 
-  [[nodiscard]] ChainLink decode_32(std::uint64_t word) const {
-    ChainLink link{{bits(word, 0, 26)}, step(bits(word, 26, 5), 4)};
+  ChainStep decode_32(Pointer& pointer, std::uint64_t word) const {
+    ChainStep link{step(bits(word, 26, 5), 4)};
+    pointer.target = bits(word, 0, 26);
     if (bits(word, 31, 1) != 0) {
-      link.pointer.bind = word & 0xFFFFF;
-      link.pointer.target = bits(word, 20, 6);
-    } else if (link.pointer.target > max_valid_pointer) {
-      link.pointer.target = static_cast<std::uint32_t>(link.pointer.target - ((0x04000000 + max_valid_pointer) / 2));
+      pointer.bind = word & 0xFFFFF;
+      pointer.target = bits(word, 20, 6);
+    } else if (pointer.target > max_valid_pointer) {
+      pointer.target = static_cast<std::uint32_t>(pointer.target - ((0x04000000 + max_valid_pointer) / 2));
       link.is_pointer = false;
     }
     return link;
   }
 
-  [[nodiscard]] ChainLink decode_delta_mask(std::uint64_t word) const {
+  ChainStep decode_delta_mask(Pointer& pointer, std::uint64_t word) const {
     const std::uint64_t value = word & ~delta_mask;
-    ChainLink link{{value}, delta_mask == 0 ? 0 : step((word & delta_mask) >> std::countr_zero(delta_mask), 4)};
+    ChainStep link{delta_mask == 0 ? 0 : step((word & delta_mask) >> std::countr_zero(delta_mask), 4)};
     if (format == PointerFormat::delta_mask_32 && (value < 0x8000 || value >= 0x3FFF8000)) {
-      link.pointer.target |= value < 0x8000 ? 0 : 0xC0000000;
+      pointer.target = value < 0x8000 ? value : value | 0xC0000000;
       link.is_pointer = false;
     } else if (value == 0) {
       link.is_pointer = false;
     } else {
-      link.pointer.target = base + bits(value, 0, 56);
-      link.pointer.top_byte = static_cast<std::uint8_t>(value >> 56);
+      pointer.target = base + bits(value, 0, 56);
+      pointer.top_byte = static_cast<std::uint8_t>(value >> 56);
     }
     return link;
   }

@@ -5,31 +5,45 @@
 #include <zlib.h>
 
 namespace uncache {
+namespace {
+
+// zlib returns what it could decompress of a stream that was cut short, and then 0 as at any end of file.
+std::string read_chunk(gzFile file, unsigned size) {
+  std::string chunk(size, '\0');
+  const int count = gzread(file, chunk.data(), size);
+  if (count < 0) {
+    int code = 0;
+    throw Error("cannot read {}", gzerror(file, &code)); // zlib's message starts with the path
+  }
+  chunk.resize(count);
+  return chunk;
+}
+
+} // namespace
 
 LineReader::LineReader(const std::filesystem::path& path) : path_(path), file_(gzopen(path.c_str(), "rbe"), gzclose) {
   if (!file_)
     throw system_error("open", path);
   gzbuffer(file_.get(), 1U << 17);
+  constexpr std::uintmax_t worth_a_thread = 4 << 20;
+  std::error_code no_regular_file; // the read of a pipe might never end
+  reads_ahead_ = std::filesystem::file_size(path, no_regular_file) >= worth_a_thread && !no_regular_file;
 }
 
-// zlib returns what it could decompress of a stream that was cut short, and then 0 as at any end of file.
 bool LineReader::refill() {
-  constexpr unsigned chunk = 1U << 16;
+  constexpr unsigned small_chunk = 1U << 16, large_chunk = 1U << 19;
   buffer_.erase(0, start_);
   start_ = 0;
   const std::size_t kept = buffer_.size();
   if (kept > longest_line)
     throw Error("{}: line {} is longer than the limit of {} MiB", path_.string(), line_number_ + 1, longest_line >> 20);
-  buffer_.resize(kept + chunk);
-  const int count = gzread(file_.get(), &buffer_[kept], chunk);
-  if (count < 0) {
-    int code = 0;
-    throw Error("cannot read {}", gzerror(file_.get(), &code)); // zlib's message starts with the path
-  }
-  buffer_.resize(kept + count);
+  const std::string chunk = ahead_.valid() ? ahead_.get() : read_chunk(file_.get(), small_chunk);
+  if (reads_ahead_ && !chunk.empty())
+    ahead_ = std::async(std::launch::async, read_chunk, file_.get(), large_chunk);
+  buffer_ += chunk;
   if (follows_cr_ || buffer_.find('\r', kept) != std::string::npos)
     end_lines_with_lf(kept);
-  return count > 0;
+  return !chunk.empty();
 }
 
 void LineReader::end_lines_with_lf(std::size_t from) {

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <future>
 #include <memory>
 #include <optional>
 #include <string>
@@ -33,6 +34,8 @@ private:
 
   std::filesystem::path path_;
   std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
+  bool reads_ahead_ = false;
+  std::future<std::string> ahead_; ///< the next chunk, which another thread decompresses
   std::string buffer_;
   std::size_t start_ = 0;
   std::size_t line_number_ = 0;

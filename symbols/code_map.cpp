@@ -3,6 +3,10 @@
 #include <bit>
 #include <cstring>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 namespace uncache::symbols {
 namespace {
 
@@ -15,6 +19,32 @@ arm64::Word word_at(const std::byte* block, std::size_t index) {
   return word;
 }
 
+using Bytes [[gnu::vector_size(16)]] = std::int8_t;
+
+// The top byte of each of 16 words, and a bit for each byte that is set. For x86, compilers make five times the
+// instructions of the portable forms.
+#ifdef __SSE2__
+Bytes top_bytes(const std::byte* words) {
+  const auto four = [&](int i) {
+    return _mm_srai_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i*>(words) + i), 24);
+  };
+  return std::bit_cast<Bytes>(_mm_packs_epi16(_mm_packs_epi32(four(0), four(1)), _mm_packs_epi32(four(2), four(3))));
+}
+std::uint64_t bits_of(Bytes flags) { return static_cast<unsigned>(_mm_movemask_epi8(std::bit_cast<__m128i>(flags))); }
+#else
+Bytes top_bytes(const std::byte* words) {
+  using Words [[gnu::vector_size(64)]] = std::int32_t;
+  Words all;
+  std::memcpy(&all, words, sizeof all);
+  return __builtin_convertvector(all >> 24, Bytes);
+}
+std::uint64_t bits_of(Bytes flags) {
+  const auto gather = [](std::uint64_t eight) { return ((eight & 0x0101010101010101) * 0x0102040810204080) >> 56; };
+  const auto [low, high] = std::bit_cast<std::array<std::uint64_t, 2>>(flags);
+  return gather(low) | (gather(high) << 8);
+}
+#endif
+
 /// A bit for each word of a block.
 struct Masks {
   std::uint64_t branches = 0, pages = 0;
@@ -22,18 +52,13 @@ struct Masks {
 
 Masks masks_of(const std::byte* block) {
   static_assert(arm64::is_b_or_bl(0x14U << 24) && arm64::is_adrp(0x90U << 24), "the top byte tells them");
-  std::array<std::uint8_t, block_words> kinds;
-  for (std::size_t i = 0; i < block_words; ++i)
-    kinds[i] = static_cast<std::uint8_t>(word_at(block, i) >> 24);
-  for (std::uint8_t& top : kinds) // a loop of its own is vectorised in bytes
-    top = ((top & 0x7C) == 0x14 ? 1 : 0) | ((top & 0x9F) == 0x90 ? 2 : 0);
-  const auto gather = [](std::uint64_t eight) { return ((eight & 0x0101010101010101) * 0x0102040810204080) >> 56; };
-  const auto groups = std::bit_cast<std::array<std::uint64_t, block_words / 8>>(kinds);
+  constexpr auto page_mask = static_cast<std::int8_t>(0x9F), page = static_cast<std::int8_t>(0x90);
   Masks masks;
-#pragma GCC unroll 8
-  for (std::size_t i = 0; i < groups.size(); ++i) {
-    masks.branches |= gather(groups[i]) << (8 * i);
-    masks.pages |= gather(groups[i] >> 1) << (8 * i);
+#pragma GCC unroll 4
+  for (std::size_t i = 0; i < block_words; i += sizeof(Bytes)) {
+    const Bytes tops = top_bytes(block + (4 * i));
+    masks.branches |= bits_of(std::bit_cast<Bytes>((tops & 0x7C) == 0x14)) << i;
+    masks.pages |= bits_of(std::bit_cast<Bytes>((tops & page_mask) == page)) << i;
   }
   return masks;
 }

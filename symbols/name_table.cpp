@@ -10,9 +10,12 @@ namespace uncache::symbols {
 namespace {
 
 void sort_names(std::vector<NamedAddress>& names) {
-  std::ranges::sort(names, [](const NamedAddress& a, const NamedAddress& b) {
+  const auto before = [](const NamedAddress& a, const NamedAddress& b) {
     return a.address != b.address ? a.address < b.address : std::tie(a.source, a.name) < std::tie(b.source, b.name);
-  });
+  };
+  const auto rest = std::ranges::is_sorted_until(names, before); // the linker lists local symbols by address
+  std::ranges::sort(rest, names.end(), before);
+  std::ranges::inplace_merge(names, rest, before);
   const auto same = [](const NamedAddress& a, const NamedAddress& b) {
     return a.address == b.address && a.name == b.name;
   };

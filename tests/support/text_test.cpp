@@ -43,6 +43,20 @@ TEST(LineReader, ACrlfMayStraddleTwoReads) {
   EXPECT_FALSE(reader.next());
 }
 
+TEST(LineReader, ReadsALargeFileWholeAndMayBeDroppedMidway) {
+  const TempDir dir;
+  const auto line = [](int number) { return std::to_string(number) + std::string(number % 200, 'x'); };
+  std::string text;
+  for (int i = 0; i < 50'000; ++i)
+    text += line(i) + '\n';
+  write_file(dir / "text", text);
+  EXPECT_EQ(LineReader(dir / "text").next(), "0");
+  LineReader reader(dir / "text");
+  for (int i = 0; i < 50'000; ++i)
+    ASSERT_EQ(reader.next(), line(i));
+  EXPECT_FALSE(reader.next());
+}
+
 TEST(LineReader, RefusesAGzipBomb) {
   const TempDir dir;
   gzFile file = gzopen((dir / "bomb").c_str(), "wb1");
