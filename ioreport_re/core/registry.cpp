@@ -31,8 +31,10 @@ std::vector<Channel> driver_channels(const Service& driver) {
 
 Catalogue all_channels(IoKit& iokit) {
   const Property is_public{Property::Dictionary{{legend_key::is_public, {true}}}};
+  // In the head of the loop, GCC 16 would leak the braced list if the call threw.
+  const std::vector<Service> drivers = find_services(iokit, {{"IOPropertyMatch", is_public}});
   Catalogue catalogue;
-  for (const Service& driver : find_services(iokit, {{"IOPropertyMatch", is_public}})) {
+  for (const Service& driver : drivers) {
     try {
       std::ranges::move(driver_channels(driver), std::back_inserter(catalogue.channels));
     } catch (const Error& error) {

@@ -13,7 +13,7 @@ using ioreport::Port;
 using Iterator = std::deque<const Entry*>;
 using Client = std::unique_ptr<UserClient>;
 
-constexpr Port this_task = 0x203;
+constexpr Port this_task = 0x203; // libSystem's mach_task_self_
 
 struct Handles {
   std::map<Port, std::variant<const Entry*, Iterator, Client>> ports;
@@ -80,8 +80,6 @@ std::size_t open_handles() { return handles().ports.size() + handles().mappings.
 using namespace stand_in;
 
 extern "C" {
-
-Port mach_task_self_ = this_task;
 
 Port IOServiceGetMatchingService(Port /*main*/, Ref matching) { return first_of(consume_and_match(matching)); }
 
