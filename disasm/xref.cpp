@@ -43,6 +43,10 @@ protected:
   [[nodiscard]] const Sought& sought() const { return sought_; }
 
 private:
+  Address end_of_branch(Address target) {
+    return branches_.get(target,
+                         [&] { return sought_.has(target) ? target : follow_branch(target).value_or(elsewhere); });
+  }
   std::optional<Address> match_branch(Address target);
   std::optional<Xref> match(const Reference& reference);
   [[nodiscard]] bool may_be_called(const Xref& xref) const;
@@ -50,11 +54,13 @@ private:
 
   Analysis& analysis_;
   const Sought& sought_;
-  AddressMap<std::optional<Address>> branches_{256};
+  static constexpr Address elsewhere = UINT64_MAX;
+  AddressMap<Address> branches_{1024}; ///< Xref::target, or `elsewhere`
 };
 
 std::optional<Address> Search::match_branch(Address target) {
-  return branches_.get(target, [&] { return sought_.has(target) ? target : follow_branch(target); });
+  const Address end = end_of_branch(target);
+  return end != elsewhere ? std::optional(end) : std::nullopt;
 }
 
 std::optional<Xref> Search::match(const Reference& reference) {
@@ -110,7 +116,7 @@ std::vector<Xref> Search::run() {
   const Range functions = text != nullptr ? text->range : Range{};
   const ReferenceFilter filter{[&](Address target) {
                                  return functions.contains(target) ? sought_.has(target)
-                                                                   : match_branch(target).has_value();
+                                                                   : end_of_branch(target) != elsewhere;
                                },
                                [&](Range range) { return wants(range); }};
   std::vector<Xref> found;

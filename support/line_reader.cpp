@@ -1,6 +1,7 @@
 #include "support/line_reader.h"
 
 #include "support/error.h"
+#include "support/parallel.h"
 
 #include <zlib.h>
 
@@ -31,15 +32,18 @@ LineReader::LineReader(const std::filesystem::path& path) : path_(path), file_(g
 }
 
 bool LineReader::refill() {
-  constexpr unsigned small_chunk = 1U << 16, large_chunk = 1U << 19;
+  constexpr unsigned small_chunk = 1U << 16, large_chunk = 1U << 20;
   buffer_.erase(0, start_);
   start_ = 0;
   const std::size_t kept = buffer_.size();
   if (kept > longest_line)
     throw Error("{}: line {} is longer than the limit of {} MiB", path_.string(), line_number_ + 1, longest_line >> 20);
   const std::string chunk = ahead_.valid() ? ahead_.get() : read_chunk(file_.get(), small_chunk);
-  if (reads_ahead_ && !chunk.empty())
-    ahead_ = std::async(std::launch::async, read_chunk, file_.get(), large_chunk);
+  if (reads_ahead_ && !chunk.empty()) {
+    const auto task = std::make_shared<std::packaged_task<std::string(gzFile, unsigned)>>(read_chunk);
+    ahead_ = task->get_future();
+    helper_ = start_helper([task, file = file_.get()] { (*task)(file, large_chunk); });
+  }
   buffer_ += chunk;
   if (follows_cr_ || buffer_.find('\r', kept) != std::string::npos)
     end_lines_with_lf(kept);

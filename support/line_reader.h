@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <thread>
 
 struct gzFile_s; // NOLINT(readability-identifier-naming): zlib's
 
@@ -35,7 +36,8 @@ private:
   std::filesystem::path path_;
   std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
   bool reads_ahead_ = false;
-  std::future<std::string> ahead_; ///< the next chunk, which another thread decompresses
+  std::future<std::string> ahead_; ///< the next chunk, which `helper_` decompresses
+  std::jthread helper_;
   std::string buffer_;
   std::size_t start_ = 0;
   std::size_t line_number_ = 0;

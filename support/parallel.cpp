@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <atomic>
 #include <exception>
+#include <memory>
 #include <mutex>
-#include <thread>
 #include <vector>
 
 #ifdef __linux__
@@ -28,6 +28,17 @@ void keep_off_this_core([[maybe_unused]] std::jthread& thread) {
 
 } // namespace
 
+std::jthread start_helper(std::function<void()> work) {
+  const auto placing = std::make_shared<std::mutex>();
+  const std::scoped_lock lock(*placing);
+  std::jthread helper([work = std::move(work), placing] {
+    work();
+    const std::scoped_lock placed(*placing); // a thread that has ended cannot be placed
+  });
+  keep_off_this_core(helper);
+  return helper;
+}
+
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& job) {
   std::atomic<std::size_t> next = 0;
   std::mutex mutex;
@@ -42,17 +53,9 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& job
       failure = failure ? failure : std::current_exception();
     }
   };
-  const auto help = [&] {
-    work();
-    const std::scoped_lock placed(mutex); // a thread that has ended cannot be placed
-  };
-
   std::vector<std::jthread> helpers;
-  {
-    const std::scoped_lock placing(mutex);
-    while (helpers.size() + 1 < std::min<std::size_t>(count, std::thread::hardware_concurrency()))
-      keep_off_this_core(helpers.emplace_back(help));
-  }
+  while (helpers.size() + 1 < std::min<std::size_t>(count, std::thread::hardware_concurrency()))
+    helpers.push_back(start_helper(work));
   work();
   helpers.clear();
   if (failure)
