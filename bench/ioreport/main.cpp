@@ -10,6 +10,7 @@
 #include "ioreport_re/recording/replay.h"
 
 #include <array>
+#include <chrono>
 #include <ctime>
 #include <filesystem>
 #include <format>
@@ -89,7 +90,8 @@ void sample_a_day(const std::filesystem::path& path) {
 }
 
 void report_the_day(const std::filesystem::path& path) {
-  const double seconds = seconds_taken([&] {
+  const auto start = std::chrono::steady_clock::now();
+  const double processor_seconds = seconds_taken([&] {
     const std::unique_ptr<Source> source = open_replay(path);
     std::array<Snapshot, 2> pair;
     source->read(pair[0]);
@@ -99,7 +101,9 @@ void report_the_day(const std::filesystem::path& path) {
       report.summary.add(model.measure(pair[1 - next], pair[next]));
     std::ignore = display::report_page(report);
   });
-  show("report the day as a page", seconds, "s", "target: under 5");
+  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+  show("report the day as a page", elapsed.count(), "s", "target: under 5");
+  show("the same in processor time, on two threads", processor_seconds, "s");
   show("peak memory after that", peak_megabytes(), "MB");
 }
 
