@@ -1,9 +1,10 @@
 #include "support/line_reader.h"
 
 #include "support/error.h"
-#include "support/parallel.h"
 
 #include <zlib.h>
+
+#include <utility>
 
 namespace uncache {
 namespace {
@@ -38,12 +39,10 @@ bool LineReader::refill() {
   const std::size_t kept = buffer_.size();
   if (kept > longest_line)
     throw Error("{}: line {} is longer than the limit of {} MiB", path_.string(), line_number_ + 1, longest_line >> 20);
-  const std::string chunk = ahead_.valid() ? ahead_.get() : read_chunk(file_.get(), small_chunk);
-  if (reads_ahead_ && !chunk.empty()) {
-    const auto task = std::make_shared<std::packaged_task<std::string(gzFile, unsigned)>>(read_chunk);
-    ahead_ = task->get_future();
-    helper_ = start_helper([task, file = file_.get()] { (*task)(file, large_chunk); });
-  }
+  const std::string chunk =
+      ahead_ ? std::exchange(ahead_, std::nullopt)->finish() : read_chunk(file_.get(), small_chunk);
+  if (reads_ahead_ && !chunk.empty())
+    ahead_.emplace([file = file_.get()] { return read_chunk(file, large_chunk); });
   buffer_ += chunk;
   if (follows_cr_ || buffer_.find('\r', kept) != std::string::npos)
     end_lines_with_lf(kept);

@@ -1,13 +1,13 @@
 #pragma once
 
+#include "support/parallel.h"
+
 #include <cstddef>
 #include <filesystem>
-#include <future>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <thread>
 
 struct gzFile_s; // NOLINT(readability-identifier-naming): zlib's
 
@@ -36,8 +36,7 @@ private:
   std::filesystem::path path_;
   std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
   bool reads_ahead_ = false;
-  std::future<std::string> ahead_; ///< the next chunk, which `helper_` decompresses
-  std::jthread helper_;
+  std::optional<Helper<std::string>> ahead_; ///< reads the next chunk
   std::string buffer_;
   std::size_t start_ = 0;
   std::size_t line_number_ = 0;

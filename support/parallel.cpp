@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <exception>
 #include <memory>
 #include <mutex>
 #include <vector>
@@ -28,7 +27,7 @@ void keep_off_this_core([[maybe_unused]] std::jthread& thread) {
 
 } // namespace
 
-std::jthread start_helper(std::function<void()> work) {
+std::jthread start_thread(std::function<void()> work) {
   const auto placing = std::make_shared<std::mutex>();
   const std::scoped_lock lock(*placing);
   std::jthread helper([work = std::move(work), placing] {
@@ -41,25 +40,21 @@ std::jthread start_helper(std::function<void()> work) {
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& job) {
   std::atomic<std::size_t> next = 0;
-  std::mutex mutex;
-  std::exception_ptr failure;
   const auto work = [&] {
     try {
       for (std::size_t index = next++; index < count; index = next++)
         job(index);
     } catch (...) {
       next = count;
-      const std::scoped_lock lock(mutex);
-      failure = failure ? failure : std::current_exception();
+      throw;
     }
   };
-  std::vector<std::jthread> helpers;
+  std::vector<Helper<void>> helpers;
   while (helpers.size() + 1 < std::min<std::size_t>(count, std::thread::hardware_concurrency()))
-    helpers.push_back(start_helper(work));
+    helpers.emplace_back(work);
   work();
-  helpers.clear();
-  if (failure)
-    std::rethrow_exception(failure);
+  for (Helper<void>& helper : helpers)
+    helper.finish();
 }
 
 } // namespace uncache
