@@ -95,14 +95,16 @@ bool Cache::may_hold_pointer(Address address) const {
                                 : slid_mappings_.find(address) != nullptr;
 }
 
-std::optional<macho::Pointer> Cache::pointer_at(Address slot) const {
+std::optional<macho::Pointer> Cache::slid_pointer_at(Address slot) const {
   const SlidMapping* mapping = slid_mappings_.find(slot);
-  std::optional<macho::Pointer> pointer = mapping != nullptr       ? slide_info(*mapping).pointer_at(slot)
-                                          : slid_mappings_.empty() ? plain_pointer_at(slot)
-                                                                   : std::nullopt;
-  if (!pointer && !slid_mappings_.empty() && is_null(slot))
+  auto pointer = mapping != nullptr ? slide_info(*mapping).pointer_at(slot) : std::nullopt;
+  if (!pointer && is_null(slot))
     pointer = macho::find_pointer(variant_slots(), slot);
   return pointer;
+}
+
+std::optional<macho::Pointer> Cache::pointer_at(Address slot) const {
+  return slid_mappings_.empty() ? plain_pointer_at(slot) : slid_pointer_at(slot);
 }
 
 void Cache::collect_pointers(Range range, std::vector<macho::Fixup>& out) const {

@@ -86,6 +86,7 @@ private:
   [[nodiscard]] const SlideInfo& slide_info(const SlidMapping& mapping) const;
   [[nodiscard]] std::span<const macho::Fixup> variant_slots() const;
   [[nodiscard]] std::optional<macho::Pointer> plain_pointer_at(Address slot) const;
+  [[nodiscard]] std::optional<macho::Pointer> slid_pointer_at(Address slot) const;
   [[nodiscard]] macho::RangeIndex<OwnedRange> index_segments() const;
 
   std::deque<MappedFile> mapped_files_;
